@@ -1,0 +1,23 @@
+# Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
+softcast_colours <- c("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9",
+                      "#000000", "#999999")
+
+softcast_palette <- function(n) {
+  if (n <= length(softcast_colours)) return(softcast_colours[seq_len(n)])
+  grDevices::hcl.colors(n, "viridis")
+}
+
+# A discrete scale for `values`, on the aesthetic "colour" or "fill".
+scale_softcast <- function(values, aesthetics = "colour", ...) {
+  ggplot2::scale_discrete_manual(aesthetics, values = softcast_palette(length(unique(values))), ...)
+}
+
+theme_softcast <- function() {
+  ggplot2::theme_minimal(base_size = 11) +
+    ggplot2::theme(
+      legend.position = "bottom",
+      panel.grid.minor = ggplot2::element_blank(),
+      plot.background = ggplot2::element_rect(fill = "white", colour = NA),
+      plot.title.position = "plot"
+    )
+}

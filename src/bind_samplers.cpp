@@ -1,0 +1,4 @@
+#include "bind.h"
+
+// [[Rcpp::export(rng = false)]]
+int engine_probe() { return 1; }

@@ -1,0 +1,4 @@
+library(testthat)
+library(softcast)
+
+test_check("softcast")
