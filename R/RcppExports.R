@@ -5,3 +5,15 @@ engine_probe <- function() {
     .Call(`_softcast_engine_probe`)
 }
 
+engine_effort_measures <- function(actual, predicted, group, groups) {
+    .Call(`_softcast_engine_effort_measures`, actual, predicted, group, groups)
+}
+
+engine_group_means <- function(values, group, groups) {
+    .Call(`_softcast_engine_group_means`, values, group, groups)
+}
+
+engine_rank_sums <- function(values, group, groups, a, b) {
+    .Call(`_softcast_engine_rank_sums`, values, group, groups, a, b)
+}
+

@@ -20,9 +20,51 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// engine_effort_measures
+Rcpp::List engine_effort_measures(Rcpp::NumericVector actual, Rcpp::NumericVector predicted, Rcpp::IntegerVector group, int groups);
+RcppExport SEXP _softcast_engine_effort_measures(SEXP actualSEXP, SEXP predictedSEXP, SEXP groupSEXP, SEXP groupsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type actual(actualSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type predicted(predictedSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_effort_measures(actual, predicted, group, groups));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_group_means
+Rcpp::NumericVector engine_group_means(Rcpp::NumericVector values, Rcpp::IntegerVector group, int groups);
+RcppExport SEXP _softcast_engine_group_means(SEXP valuesSEXP, SEXP groupSEXP, SEXP groupsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_group_means(values, group, groups));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_rank_sums
+Rcpp::List engine_rank_sums(Rcpp::NumericVector values, Rcpp::IntegerVector group, int groups, Rcpp::IntegerVector a, Rcpp::IntegerVector b);
+RcppExport SEXP _softcast_engine_rank_sums(SEXP valuesSEXP, SEXP groupSEXP, SEXP groupsSEXP, SEXP aSEXP, SEXP bSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type a(aSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type b(bSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_rank_sums(values, group, groups, a, b));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_softcast_engine_probe", (DL_FUNC) &_softcast_engine_probe, 0},
+    {"_softcast_engine_effort_measures", (DL_FUNC) &_softcast_engine_effort_measures, 4},
+    {"_softcast_engine_group_means", (DL_FUNC) &_softcast_engine_group_means, 3},
+    {"_softcast_engine_rank_sums", (DL_FUNC) &_softcast_engine_rank_sums, 5},
     {NULL, NULL, 0}
 };
 

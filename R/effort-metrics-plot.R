@@ -1,0 +1,66 @@
+#' Plot a measure for each method and data set
+#'
+#' Draws a heat map with the best method on top. The colour is a method's rank within the data
+#' set, so that one wild error cannot wash out the rest; small maps also print the values.
+#'
+#' @param object A result of [effort_metrics()].
+#' @param measure A string: the column to draw.
+#' @param ... Not used.
+#' @return A ggplot.
+#' @family effort measures
+#' @examples
+#' x <- data.frame(method = rep(c("a", "b"), each = 3), actual = c(10, 20, 60),
+#'                 predicted = c(12, 25, 50, 30, 30, 30))
+#' autoplot(effort_metrics(x))
+#' @export
+autoplot.softcast_effort_metrics <- function(object, measure = "sa", ...) {
+  rlang::check_dots_empty()
+  measure <- check_choice(measure, measures_of_type("effort"))
+  object <- check_data_frame(object, measure)
+  cells <- group_rows(object)$id
+  first <- object[first_rows(cells), ]
+  plot_method_grid(
+    data.frame(method = label_column(first, "method"), dataset = label_column(first, "dataset"),
+               panel = label_column(first, "sampler"),
+               value = group_means(object[[measure]], cells)),
+    measure
+  )
+}
+
+# `cells` has the factors method, dataset and panel, and the measure's value.
+plot_method_grid <- function(cells, measure) {
+  loss <- cells$value * measure_property(measure, "sign")
+  cells$rank <- stats::ave(loss, cells$dataset, cells$panel, FUN = rank_losses)
+  cells$method <- stats::reorder(cells$method, -cells$rank)
+  cells$dark <- cells$rank < mean(range(cells$rank)) & !is.na(loss)
+  cells$rank[is.na(loss)] <- NA
+  values <- ggplot2::geom_text(
+    ggplot2::aes(label = trimws(formatC(.data$value, digits = 2, format = "fg")),
+                 colour = .data$dark),
+    size = 2.8, show.legend = FALSE
+  )
+  ggplot2::ggplot(cells, ggplot2::aes(.data$dataset, .data$method)) +
+    ggplot2::geom_tile(ggplot2::aes(fill = .data$rank), colour = "white") +
+    (if (nlevels(cells$method) <= 30 && nrow(cells) <= 400) values) +
+    (if (nlevels(cells$panel) > 1) ggplot2::facet_wrap("panel")) +
+    ggplot2::scale_colour_manual(values = c("FALSE" = "black", "TRUE" = "white")) +
+    ggplot2::scale_fill_viridis_c(na.value = "grey85", breaks = whole_breaks) +
+    ggplot2::labs(x = NULL, y = NULL, fill = "Rank in the data set (1 is best)",
+                  title = measure_property(measure, "label"),
+                  caption = if (anyNA(loss)) "Grey: undefined") +
+    theme_softcast() +
+    theme_method_axis(nlevels(cells$method)) +
+    ggplot2::theme(axis.text.x = ggplot2::element_text(angle = 45, hjust = 1),
+                   panel.grid.major = ggplot2::element_blank())
+}
+
+# Undefined values come last, and values that differ only by rounding share a rank.
+rank_losses <- function(loss, ties = "average") {
+  rank(ifelse(is.na(loss), Inf, signif(loss, 10)), ties.method = ties)
+}
+
+whole_breaks <- function(limits) unique(pmax(1, round(pretty(limits))))
+
+theme_method_axis <- function(methods) {
+  ggplot2::theme(axis.text.y = ggplot2::element_text(size = if (methods > 40) 6 else 9))
+}

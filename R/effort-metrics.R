@@ -1,0 +1,125 @@
+#' Measure the accuracy of effort predictions
+#'
+#' Computes the usual error measures for each data set, method and sampler of a prediction table,
+#' whether it comes from `run_experiment()` or from another tool.
+#'
+#' @details
+#' With actual effort y, prediction p and absolute residual AR = |y - p|:
+#'
+#' | Column | Definition | Better |
+#' |---|---|---|
+#' | `mar`, `mdar` | Mean and median AR, in the units of the effort | lower |
+#' | `rmse` | Root of the mean squared residual | lower |
+#' | `mmre`, `mdmre`, `sd_mre` | Mean, median and standard deviation of MRE = AR / y | lower |
+#' | `pred25`, `pred30` | Proportion with MRE up to and including 0.25, 0.30 | higher |
+#' | `mmer` | Mean of AR / p | lower |
+#' | `mbre`, `mibre` | Mean of AR / min(y, p) and of AR / max(y, p) | lower |
+#' | `correlation` | Pearson's correlation of y and p | higher |
+#' | `r_squared` | 1 - SSE / SST, which is negative for a method worse than the mean | higher |
+#' | `sa` | Standardised accuracy, 1 - `mar` / `marp0`; random guessing scores 0 | higher |
+#' | `marp0` | The exact MAR of guessing: the mean difference over all n^2 pairs of y | |
+#'
+#' Prefer `sa` or `mar`. MMRE favours methods that underestimate, and the correlation ignores
+#' errors of scale.
+#'
+#' A measure that is undefined is `NA`, and `reason` says why. Measures that divide by y need
+#' every y to be positive, with a warning if one is not; `mmer`, `mbre` and `mibre` need every p
+#' to be positive. Negative predictions count as they are in all other measures.
+#'
+#' @param x A data frame with the numeric columns `actual` and `predicted`.
+#' @param by A character vector of columns to group by, or `NULL` for one group. By default,
+#'   whichever of `dataset`, `method` and `sampler` are present. Keep `dataset` among them unless
+#'   all data sets share their units.
+#' @param pooling A string. `"pooled"` computes each measure once from all predictions of a group.
+#'   `"per_fold"` computes it for each `iteration` and `fold`, and takes the plain mean, which is
+#'   `NA` if the measure is undefined in any fold.
+#' @param failed A string: what to do about a prediction or actual effort that is missing or
+#'   infinite. With `"undefined"` the group's measures are `NA`, so that a method cannot gain by
+#'   failing on hard projects. `"omit"` measures the other rows, and says so in `reason`.
+#' @return A tibble with one row per group: the grouping columns, `n` (predictions asked for), the
+#'   measures above, `n_failed` (missing predictions), `n_negative` (predictions below zero),
+#'   `pooling` and `reason`. [autoplot()][autoplot.softcast_effort_metrics] draws it.
+#' @family effort measures
+#' @examples
+#' x <- data.frame(actual = c(100, 250, 400, 1200), predicted = c(125, 210, 520, 900))
+#' effort_metrics(x)
+#' @export
+effort_metrics <- function(x, by = c("dataset", "method", "sampler"),
+                           pooling = c("pooled", "per_fold"), failed = c("undefined", "omit")) {
+  x <- check_effort_table(x)
+  by <- resolve_grouping(x, by)
+  pooling <- check_choice(pooling, c("pooled", "per_fold"))
+  failed <- check_choice(failed, c("undefined", "omit"))
+  groups <- group_rows(x, by)
+  id <- groups$id
+  measures <- if (pooling == "pooled") {
+    measure_groups(x, id, failed)
+  } else {
+    measure_folds(check_data_frame(x, "fold"), id, failed)
+  }
+  warn_of_zero_effort(x)
+  gaps <- describe_missing(x, id)
+  if (failed == "omit") gaps[!is.na(gaps)] <- paste(gaps[!is.na(gaps)], "(omitted)")
+  reason <- merge_reasons(
+    gaps,
+    describe_rows(x$actual <= 0, "relative errors need a positive actual effort: zero or less",
+                  x, id),
+    describe_rows(x$predicted <= 0, "mmer, mbre and mibre need a positive estimate: zero or less",
+                  x, id),
+    measures$reason
+  )
+  measures$reason <- NULL
+  count <- function(found) tabulate(id[which(found)], max(id))
+  columns <- c(list(n = tabulate(id)), measures, list(
+    n_failed = count(is.na(x$predicted)), n_negative = count(x$predicted < 0),
+    pooling = pooling, reason = reason
+  ))
+  check_free_names(by, names(columns))
+  new_result(c(groups$keys, columns), "effort_metrics")
+}
+
+measure_groups <- function(x, id, failed = "undefined") {
+  used <- if (failed == "omit") !is.na(x$actual) & !is.na(x$predicted) else TRUE
+  measures <- engine_effort_measures(x$actual[used], x$predicted[used], id[used], max(id))
+  measured <- !is.na(measures$mar)
+  single <- tabulate(id[used], max(id)) == 1
+  measures$reason <- merge_reasons(
+    reason_where(measured & single, "sd_mre, correlation, r_squared and sa need two projects"),
+    reason_where(measured & !single & is.na(measures$sa),
+                 "correlation, r_squared and sa need actual efforts that differ"),
+    reason_where(!is.na(measures$sa) & is.na(measures$correlation),
+                 "correlation needs predictions that differ")
+  )
+  measures
+}
+
+measure_folds <- function(x, id, failed) {
+  fold <- cross_ids(id, group_rows(x, c("dataset", "method", "sampler", "iteration", "fold"))$id)
+  measures <- measure_groups(x, fold, failed)
+  owner <- id[first_rows(fold)]
+  affected <- which(!is.na(measures$reason))
+  count <- tabulate(owner[affected], max(id))
+  example <- measures$reason[affected][match(seq_along(count), owner[affected])]
+  measures$reason <- NULL
+  reason <- reason_where(count > 0, sprintf("%s (%d of %d folds)", example, count, tabulate(owner)))
+  c(lapply(measures, group_means, owner), list(reason = reason))
+}
+
+warn_of_zero_effort <- function(x) {
+  if (!any(x$actual <= 0, na.rm = TRUE)) return(invisible())
+  sets <- group_rows(x, "dataset")
+  where <- describe_rows(x$actual <= 0, "zero or less", x, sets$id)
+  if (ncol(sets$keys) > 0) where <- paste(where, "of", sets$keys$dataset)[!is.na(where)]
+  warn_softcast(c(
+    "The actual effort is {where}.",
+    i = "MMRE and the other measures that divide by it are NA. Absolute errors are not affected."
+  ), "zero_effort")
+}
+
+check_free_names <- function(by, taken, call = caller_env()) {
+  clash <- intersect(by, taken)
+  if (length(clash) > 0) {
+    abort_softcast(c("{.arg by} cannot include {.field {clash}}, which the result also has.",
+                     i = "Rename that column of {.arg x}."), "argument", call = call)
+  }
+}

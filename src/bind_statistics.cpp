@@ -1,0 +1,93 @@
+#include "bind.h"
+#include "core/compare/rank_statistics.h"
+#include "core/metrics/effort_measures.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+namespace {
+
+using Groups = std::vector<std::vector<double>>;
+
+// `group` counts from 1, as in R.
+Groups split_values(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& group,
+                    int groups) {
+  Groups parts(groups);
+  const R_xlen_t n = values.size();
+  const double* value = values.begin();
+  const int* id = group.begin();
+  for (R_xlen_t i = 0; i < n; ++i) parts.at(id[i] - 1).push_back(value[i]);
+  return parts;
+}
+
+double nan_to_na(double value) { return std::isnan(value) ? NA_REAL : value; }
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_effort_measures(Rcpp::NumericVector actual, Rcpp::NumericVector predicted,
+                                  Rcpp::IntegerVector group, int groups) {
+  using M = softcast::EffortMeasures;
+  const std::pair<const char*, double M::*> fields[] = {{"mar", &M::mar},
+                                                        {"mdar", &M::mdar},
+                                                        {"rmse", &M::rmse},
+                                                        {"mmre", &M::mmre},
+                                                        {"mdmre", &M::mdmre},
+                                                        {"sd_mre", &M::sd_mre},
+                                                        {"pred25", &M::pred25},
+                                                        {"pred30", &M::pred30},
+                                                        {"mmer", &M::mmer},
+                                                        {"mbre", &M::mbre},
+                                                        {"mibre", &M::mibre},
+                                                        {"correlation", &M::correlation},
+                                                        {"r_squared", &M::r_squared},
+                                                        {"sa", &M::sa},
+                                                        {"marp0", &M::marp0}};
+  const Groups actuals = split_values(actual, group, groups);
+  const Groups predictions = split_values(predicted, group, groups);
+  std::vector<M> measures(groups);
+  for (int g = 0; g < groups; ++g)
+    measures[g] = softcast::measure_effort(actuals[g], predictions[g]);
+
+  Rcpp::List columns;
+  for (const auto& [name, field] : fields) {
+    Rcpp::NumericVector column(groups);
+    for (int g = 0; g < groups; ++g) column[g] = nan_to_na(measures[g].*field);
+    columns.push_back(column, name);
+  }
+  return columns;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector engine_group_means(Rcpp::NumericVector values, Rcpp::IntegerVector group,
+                                       int groups) {
+  const Groups parts = split_values(values, group, groups);
+  Rcpp::NumericVector means(groups);
+  for (int g = 0; g < groups; ++g) means[g] = nan_to_na(softcast::mean_of(parts[g]));
+  return means;
+}
+
+// Compares group a[i] with group b[i]; NA where either holds a missing value.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_rank_sums(Rcpp::NumericVector values, Rcpp::IntegerVector group, int groups,
+                            Rcpp::IntegerVector a, Rcpp::IntegerVector b) {
+  Groups parts = split_values(values, group, groups);
+  for (auto& part : parts) {
+    if (std::any_of(part.begin(), part.end(), [](double v) { return std::isnan(v); })) part.clear();
+    std::sort(part.begin(), part.end());
+  }
+  Rcpp::NumericVector statistic(a.size(), NA_REAL);
+  Rcpp::NumericVector tie_term(a.size(), NA_REAL);
+  for (R_xlen_t i = 0; i < a.size(); ++i) {
+    const auto& first = parts.at(a[i] - 1);
+    const auto& second = parts.at(b[i] - 1);
+    if (first.empty() || second.empty()) continue;
+    const softcast::RankStatistic result = softcast::rank_sum(first, second);
+    statistic[i] = result.statistic;
+    tie_term[i] = result.tie_term;
+  }
+  return Rcpp::List::create(Rcpp::Named("statistic") = statistic,
+                            Rcpp::Named("tie_term") = tie_term);
+}
