@@ -1,0 +1,1 @@
+warn_about_leaks <- function(task) invisible(task)

@@ -1,0 +1,86 @@
+# From a user's formula to the named expressions that compute the predictors.
+
+expression_label <- function(expression) {
+  if (is.symbol(expression)) as.character(expression) else deparse1(expression)
+}
+
+# A saved task would drag its formula's whole environment along, so that is kept only where the
+# formula calls a function that base R lacks.
+portable_formula <- function(formula) {
+  functions <- setdiff(all.names(formula), all.vars(formula))
+  if (all(vapply(functions, exists, TRUE, envir = baseenv(), inherits = FALSE))) {
+    environment(formula) <- baseenv()
+  }
+  formula
+}
+
+formula_inputs <- function(formula, data, call) {
+  check_data_frame(data, setdiff(all.vars(formula), "."), arg = "data", call = call)
+  if ("." %in% all.vars(formula) && ncol(data) > 2 * max_task_predictors) {
+    abort_softcast("{.arg data} has {ncol(data)} columns; use at most {max_task_predictors}.",
+                   "limit", call = call)
+  }
+  terms <- rlang::try_fetch(stats::terms(formula, data = data), error = function(cause) {
+    abort_softcast("{.arg formula} cannot be read.", "formula", parent = cause, call = call)
+  })
+  if (!is.null(attr(terms, "offset")) || attr(terms, "intercept") == 0) {
+    abort_softcast(c("{.arg formula} has an offset or drops the intercept.",
+                     i = "List only the predictors: the learner decides the model."),
+                   "formula", call = call)
+  }
+  variables <- as.list(attr(terms, "variables"))[-1]
+  inputs <- lapply(seq_along(attr(terms, "term.labels")), function(term) {
+    Reduce(function(a, b) call("*", a, b), variables[attr(terms, "factors")[, term] > 0])
+  })
+  answers <- intersect(all.vars(formula[[2]]), unlist(lapply(inputs, all.vars)))
+  if (length(answers) > 0) {
+    abort_softcast(c("{.arg formula} uses {.field {answers}} to predict itself.",
+                     i = "Take it off the right side."), "formula", call = call)
+  }
+  rlang::set_names(inputs, vapply(inputs, expression_label, ""))
+}
+
+evaluate_inputs <- function(inputs, data, formula, arg, call) {
+  columns <- Map(function(expression, label) {
+    if (is.symbol(expression)) return(check_plain_column(data[[label]], label, data, arg, call))
+    refuse <- function(cause) {
+      abort_softcast("{.code {label}} cannot be computed from {.arg {arg}}.", "formula",
+                     parent = cause, call = call)
+    }
+    values <- tryCatch(eval(expression, data, environment(formula)), warning = identity,
+                       error = identity)
+    if (inherits(values, "condition")) refuse(values)
+    check_plain_column(values, label, data, arg, call)
+  }, inputs, names(inputs))
+  tibble::new_tibble(columns, nrow = nrow(data))
+}
+
+check_plain_column <- function(values, label, data, arg, call) {
+  if (inherits(values, "POSIXlt")) values <- as.POSIXct(values)
+  if (!typeof(values) %in% c("logical", "integer", "double", "character") ||
+        length(values) != nrow(data)) {
+    abort_softcast(c("{.field {label}} in {.arg {arg}} is not one number or label per row.",
+                     i = "Convert it, or leave it out of the formula."), "column", call = call)
+  }
+  dim(values) <- NULL
+  oldClass(values) <- setdiff(oldClass(values), "AsIs")
+  unname(values)
+}
+
+# A term is computed row by row if each half of the data gives the values that the whole did.
+check_row_by_row <- function(inputs, predictors, data, formula, call) {
+  computed <- Filter(Negate(is.symbol), inputs)
+  if (length(computed) == 0) return(invisible())
+  for (rows in split(seq_len(nrow(data)), seq_len(nrow(data)) %% 2)) {
+    half <- evaluate_inputs(computed, data[rows, ], formula, "data", call)
+    for (label in names(computed)) {
+      if (!isTRUE(all.equal(as.vector(half[[label]]), as.vector(predictors[[label]][rows])))) {
+        abort_softcast(c(
+          "{.code {label}} in {.arg formula} depends on other rows, so test rows would leak into
+           training.",
+          i = "Use a preprocessor, such as {.val norm}, which is fitted on training rows only."
+        ), "formula", call = call)
+      }
+    }
+  }
+}

@@ -1,0 +1,62 @@
+# The values that a task predicts.
+
+target_values <- function(task, call) {
+  target <- rlang::set_names(list(task$formula[[2]]), task$target)
+  values <- evaluate_inputs(target, task$data, task$formula, "data", call)[[1]]
+  gaps <- which(is.na(values))
+  if (length(gaps) > 0) {
+    abort_softcast(c(
+      "{.field {task$target}} is missing in {describe_rows(gaps)} of {.arg data}.",
+      i = "Fill it in, or remove those rows: only finished work can be learned from."
+    ), "target", call = call)
+  }
+  values
+}
+
+describe_rows <- function(rows) {
+  more <- if (length(rows) > 5) sprintf(" and %d more", length(rows) - 5)
+  paste0(if (length(rows) > 1) "rows " else "row ", toString(utils::head(rows, 5)), more)
+}
+
+effort_values <- function(task, call = caller_env()) {
+  if (!is.symbol(task$formula[[2]])) {
+    abort_softcast(c(
+      "The left side of {.arg formula} must be a column, not {.code {task$target}}.",
+      i = "To fit log effort and get estimates in your own units, wrap the learner:
+           {.code learner_log_effort(\"lreg\")}."
+    ), "formula", call = call)
+  }
+  values <- target_values(task, call)
+  if (!is.numeric(values) && !inherits(values, "difftime")) {
+    abort_softcast(c(
+      "The effort {.field {task$target}} in {.arg data} must be numbers, not {class(values)[1]}.",
+      i = "Convert it with {.fn as.numeric}, or use {.fn defect_task} for two classes."
+    ), "target", call = call)
+  }
+  check_magnitude(as.double(values), task$target, "data", call)
+}
+
+defect_classes <- function(task, positive, call = caller_env()) {
+  values <- target_values(task, call)
+  labels <- as.character(if (is.character(values)) merge_spellings(values) else values)
+  classes <- unique(labels)
+  if (length(classes) != 2) {
+    abort_softcast(c(
+      "{.field {task$target}} in {.arg data} must have two classes, not {length(classes)}:
+       {.val {utils::head(classes, 6)}}.",
+      i = if (is.numeric(values) && length(classes) > 2) {
+        "If it counts defects, write the formula as {.code {task$target} > 0 ~ .}"
+      }
+    ), "target", call = call)
+  }
+  if (is.null(positive) || (!is.character(values) && !is.factor(values) && isTRUE(positive == 1))) {
+    if (setequal(classes, c("TRUE", "FALSE"))) positive <- TRUE
+    if (setequal(classes, c("1", "0"))) positive <- 1
+  }
+  chosen <- if (is.atomic(positive)) classes[label_key(classes) %in% label_key(positive)]
+  if (length(chosen) != 1) {
+    expected <- paste("the defective class,", paste0('"', classes, '"', collapse = " or "))
+    abort_argument(positive, expected, "positive", call)
+  }
+  list(labels == chosen, chosen)
+}

@@ -1,0 +1,183 @@
+#' Describe past projects or modules as a prediction task
+#'
+#' A task is a data frame with roles for its columns: one is predicted, some are predictors, and
+#' the rest stay available to samplers and reports.
+#'
+#' @section Predictors:
+#' * Numbers, dates and ordered factors (by level number) are quantities.
+#' * Text, unordered factors and logicals are categories. Labels that differ only in letter case
+#'   or padding are one category. A category that a training set lacks is predicted from the
+#'   training frequencies of the others, with a note.
+#' * A missing value takes the training mean, or the training frequencies.
+#' * A column that is constant in a training set is left out of that fit.
+#' * Terms such as `log(size)` and `size:team` are computed row by row. Terms that look at other
+#'   rows, such as `scale(size)`, would leak test rows into training, and are refused.
+#'
+#' @section Limits:
+#' A task has at most 1,000,000 rows and 2,000 predictors, where each category counts as one
+#' predictor. Values must lie within 1e100 of zero.
+#'
+#' @param formula A formula with the column to predict on the left, such as `effort ~ .` or
+#'   `effort ~ . - id`. For defects the left side may be a condition: `bugs > 0 ~ .`.
+#' @param data A data frame with one row per project or module.
+#' @param name A string that labels the task in results. By default the name of `data`.
+#' @param units A string, the unit of effort, for plots and reports; or `NULL`.
+#' @param check A logical: warn about predictors that give the answer away?
+#' @param positive The label of the defective class. It may be left out if the classes are `TRUE`
+#'   and `FALSE`, or 1 and 0.
+#' @param size A string: the column with each module's lines of code, which the effort-aware
+#'   measures and the size baselines need. Or `NULL`.
+#' @return A task: a list of class `softcast_task` with, among others, the elements `name`,
+#'   `data`, `y` (the values to predict) and `predictors`.
+#' @family tasks
+#' @examples
+#' projects <- data.frame(
+#'   size = c(12, 30, 7, 55, 21, 40),
+#'   language = c("C", "Java", "C", "Java", "C", "Java"),
+#'   effort = c(60, 110, 41, 260, 95, 150)
+#' )
+#' effort_task(effort ~ ., projects, units = "person-months")
+#'
+#' modules <- data.frame(loc = c(20, 900, 45, 310), bugs = c(0, 3, 0, 1))
+#' defect_task(bugs > 0 ~ loc, modules, size = "loc")
+#' @export
+effort_task <- function(formula, data, name = NULL, units = NULL, check = TRUE) {
+  name <- name %||% default_task_name(substitute(data), "projects")
+  task <- new_task("effort", formula, data, name)
+  task$y <- effort_values(task)
+  task$units <- if (!is.null(units)) check_string(units)
+  if (check_flag(check)) warn_about_leaks(task)
+  task
+}
+
+#' @rdname effort_task
+#' @export
+defect_task <- function(formula, data, positive = NULL, size = NULL, name = NULL, check = TRUE) {
+  name <- name %||% default_task_name(substitute(data), "modules")
+  task <- new_task("defect", formula, data, name)
+  task[c("y", "positive")] <- defect_classes(task, positive)
+  task$size <- if (!is.null(size)) check_size_column(size, task$data)
+  if (check_flag(check)) warn_about_leaks(task)
+  task
+}
+
+max_task_rows <- 1e6
+max_task_predictors <- 2000
+
+default_task_name <- function(expression, fallback) {
+  if (is.symbol(expression) && nzchar(expression)) as.character(expression) else fallback
+}
+
+new_task <- function(type, formula, data, name, call = caller_env()) {
+  if (missing(formula) || !rlang::is_formula(formula, lhs = TRUE)) {
+    abort_argument(rlang::maybe_missing(formula), "a formula such as effort ~ .", "formula", call)
+  }
+  data <- check_task_data(data, call)
+  formula <- portable_formula(formula)
+  expressions <- formula_inputs(formula, data, call)
+  predictors <- evaluate_inputs(expressions, data, formula, "data", call)
+  check_row_by_row(expressions, predictors, data, formula, call)
+  predictors[] <- Map(as_predictor, predictors, names(predictors), list(call))
+  check_predictor_count(predictors, call)
+  structure(list(
+    format_version = 1L, name = check_string(name, call = call), type = type, formula = formula,
+    data = data, target = expression_label(formula[[2]]), inputs = expressions,
+    predictors = predictors
+  ), class = "softcast_task")
+}
+
+check_task_data <- function(data, call) {
+  data <- check_data_frame(data, min_rows = 2, arg = "data", call = call)
+  if (nrow(data) > max_task_rows) {
+    abort_softcast(c("{.arg data} has {nrow(data)} rows, and the limit is 1,000,000.",
+                     i = "Take a sample of them."), "limit", call = call)
+  }
+  unusable <- which(duplicated(names(data)) | names(data) %in% c("", NA))
+  if (length(unusable) > 0) {
+    abort_softcast(c(
+      "Column {unusable[1]} of {.arg data} has the empty or repeated name
+       {.val {names(data)[unusable[1]]}}.",
+      i = "Give every column a name of its own."
+    ), "column", call = call)
+  }
+  data
+}
+
+check_predictor_count <- function(predictors, call) {
+  widths <- vapply(predictors, function(x) max(1L, category_count(x)), 1L)
+  if (sum(widths) > max_task_predictors) {
+    abort_softcast(c(
+      "{.arg formula} gives {sum(widths)} predictors, counting each category, and the limit is
+       {max_task_predictors}.",
+      i = if (max(widths) > 1) "{.field {names(which.max(widths))}} has {max(widths)} categories.",
+      i = "Leave out identifiers and free text, as in {.code effort ~ . - id}."
+    ), "limit", call = call)
+  }
+}
+
+check_size_column <- function(size, data, call = caller_env()) {
+  check_data_frame(data, check_string(size, call = call), arg = "data", call = call)
+  values <- data[[size]]
+  if (!is.numeric(values) || !all(is.finite(values) & values >= 0)) {
+    abort_softcast(c("The {.arg size} column {.field {size}} must hold numbers of 0 or more.",
+                     i = "Fill its gaps, or leave {.arg size} out."), "column", call = call)
+  }
+  size
+}
+
+# One task or a list of them, as a list named by data set.
+as_task_list <- function(tasks, arg = caller_arg(tasks), call = caller_env()) {
+  force(arg)
+  remedy <- "Make one with {.fn effort_task} or {.fn defect_task}, or see {.fn effort_tasks}."
+  if (missing(tasks)) abort_argument(rlang::missing_arg(), "a task", arg, call, remedy)
+  if (is_task(tasks)) tasks <- list(tasks)
+  if (!rlang::is_bare_list(tasks) || length(tasks) == 0 || !all(vapply(tasks, is_task, TRUE))) {
+    abort_argument(tasks, "a task or a list of tasks", arg, call, remedy)
+  }
+  name_items(tasks, arg, call)
+}
+
+# Exactly one task, which may come in a list, as effort_tasks("cocomo81") does.
+as_task <- function(task, arg = caller_arg(task), call = caller_env()) {
+  tasks <- as_task_list(task, arg, call)
+  if (length(tasks) > 1) {
+    abort_softcast(c("{.arg {arg}} holds {length(tasks)} tasks, and only one can be used.",
+                     i = "Pick one with {.code [[}."), "argument", call = call)
+  }
+  tasks[[1]]
+}
+
+is_task <- function(x) inherits(x, "softcast_task")
+
+# Items are labelled by their names in the list, or else by their own. No label may repeat.
+name_items <- function(items, arg, call) {
+  labels <- rlang::names2(items)
+  labels[labels == ""] <- vapply(items[labels == ""], `[[`, "", "name")
+  if (anyDuplicated(labels)) {
+    abort_softcast(c(
+      "{.arg {arg}} has more than one item named {.val {labels[anyDuplicated(labels)]}}.",
+      i = "Name them in the list, as in {.code list(first = ..., second = ...)}."
+    ), "argument", call = call)
+  }
+  rlang::set_names(Map(function(item, label) replace(item, "name", label), items, labels), labels)
+}
+
+#' @export
+print.softcast_task <- function(x, ...) {
+  outcome <- if (x$type == "effort") {
+    sprintf("%s from %s to %s %s", x$target, format(min(x$y)), format(max(x$y)), x$units %||% "")
+  } else {
+    sprintf("%s is %s in %d (%.1f%%)", x$target, x$positive, sum(x$y), 100 * mean(x$y))
+  }
+  listed <- function(label, columns) {
+    if (length(columns) > 0) strwrap(paste0(label, ": ", toString(columns, 600)), exdent = 2)
+  }
+  used <- unlist(lapply(c(x$formula[[2]], x$inputs), all.vars))
+  writeLines(c(
+    sprintf("<%s task> %s: %d rows; %s", x$type, x$name, length(x$y), trimws(outcome)),
+    listed(sprintf("Predictors (%d)", ncol(x$predictors)), names(x$predictors)),
+    listed("Categories", names(Filter(category_count, x$predictors))),
+    listed("Not used", setdiff(names(x$data), used))
+  ))
+  invisible(x)
+}
