@@ -46,7 +46,7 @@ bias_variance <- function(x, definition = c("per_project", "pooled", "full_fit")
   terms <- squared_terms(x, groups$id, definition)
   reason <- describe_missing(x, groups$id)
   if (definition == "full_fit") {
-    reason <- merge_reasons(reason, describe_rows(is.na(x$full_fit), "no full fit", x, groups$id))
+    reason <- merge_reasons(reason, name_faults(is.na(x$full_fit), "no full fit", x, groups$id))
   }
   new_result(c(groups$keys, list(
     definition = definition, n = tabulate(groups$id), bias = group_means(terms$bias, groups$id),

@@ -62,10 +62,10 @@ effort_metrics <- function(x, by = c("dataset", "method", "sampler"),
   if (failed == "omit") gaps[!is.na(gaps)] <- paste(gaps[!is.na(gaps)], "(omitted)")
   reason <- merge_reasons(
     gaps,
-    describe_rows(x$actual <= 0, "relative errors need a positive actual effort: zero or less",
-                  x, id),
-    describe_rows(x$predicted <= 0, "mmer, mbre and mibre need a positive estimate: zero or less",
-                  x, id),
+    name_faults(x$actual <= 0, "relative errors need a positive actual effort: zero or less",
+                x, id),
+    name_faults(x$predicted <= 0, "mmer, mbre and mibre need a positive estimate: zero or less",
+                x, id),
     measures$reason
   )
   measures$reason <- NULL
@@ -108,7 +108,7 @@ measure_folds <- function(x, id, failed) {
 warn_of_zero_effort <- function(x) {
   if (!any(x$actual <= 0, na.rm = TRUE)) return(invisible())
   sets <- group_rows(x, "dataset")
-  where <- describe_rows(x$actual <= 0, "zero or less", x, sets$id)
+  where <- name_faults(x$actual <= 0, "zero or less", x, sets$id)
   if (ncol(sets$keys) > 0) where <- paste(where, "of", sets$keys$dataset)[!is.na(where)]
   warn_softcast(c(
     "The actual effort is {where}.",

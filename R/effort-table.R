@@ -55,8 +55,8 @@ describe_rows <- function(found, problem, x, id, groups = max(id)) {
 }
 
 describe_missing <- function(x, id) {
-  merge_reasons(describe_rows(is.na(x$predicted), "no prediction", x, id),
-                describe_rows(is.na(x$actual), "no actual effort", x, id))
+  merge_reasons(name_faults(is.na(x$predicted), "no prediction", x, id),
+                name_faults(is.na(x$actual), "no actual effort", x, id))
 }
 
 merge_reasons <- function(...) {
