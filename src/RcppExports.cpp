@@ -11,6 +11,152 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// engine_class_values
+std::vector<double> engine_class_values(SEXP values);
+RcppExport SEXP _softcast_engine_class_values(SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_class_values(values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_class_labels
+Rcpp::RawVector engine_class_labels(SEXP values, double positive);
+RcppExport SEXP _softcast_engine_class_labels(SEXP valuesSEXP, SEXP positiveSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< double >::type positive(positiveSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_class_labels(values, positive));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_confusion_counts
+Rcpp::List engine_confusion_counts(Rcpp::RawVector actual, Rcpp::RawVector predicted, Rcpp::List parts);
+RcppExport SEXP _softcast_engine_confusion_counts(SEXP actualSEXP, SEXP predictedSEXP, SEXP partsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::RawVector >::type actual(actualSEXP);
+    Rcpp::traits::input_parameter< Rcpp::RawVector >::type predicted(predictedSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type parts(partsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_confusion_counts(actual, predicted, parts));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_confusion_measures
+Rcpp::List engine_confusion_measures(Rcpp::List counts, double beta);
+RcppExport SEXP _softcast_engine_confusion_measures(SEXP countsSEXP, SEXP betaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< double >::type beta(betaSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_confusion_measures(counts, beta));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_mcc_gradient
+Rcpp::List engine_mcc_gradient(Rcpp::List counts);
+RcppExport SEXP _softcast_engine_mcc_gradient(SEXP countsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type counts(countsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_mcc_gradient(counts));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_score_areas
+Rcpp::List engine_score_areas(Rcpp::RawVector actual, Rcpp::NumericVector score, Rcpp::List parts, bool with_precision);
+RcppExport SEXP _softcast_engine_score_areas(SEXP actualSEXP, SEXP scoreSEXP, SEXP partsSEXP, SEXP with_precisionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::RawVector >::type actual(actualSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type score(scoreSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type parts(partsSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_precision(with_precisionSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_score_areas(actual, score, parts, with_precision));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_score_cuts
+Rcpp::List engine_score_cuts(Rcpp::RawVector actual, Rcpp::NumericVector score, Rcpp::List parts);
+RcppExport SEXP _softcast_engine_score_cuts(SEXP actualSEXP, SEXP scoreSEXP, SEXP partsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::RawVector >::type actual(actualSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type score(scoreSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type parts(partsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_score_cuts(actual, score, parts));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_placements
+std::vector<double> engine_placements(Rcpp::RawVector actual, Rcpp::NumericVector score, Rcpp::List parts);
+RcppExport SEXP _softcast_engine_placements(SEXP actualSEXP, SEXP scoreSEXP, SEXP partsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::RawVector >::type actual(actualSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type score(scoreSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type parts(partsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_placements(actual, score, parts));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_inspection
+Rcpp::List engine_inspection(Rcpp::RawVector actual, Rcpp::NumericVector score, Rcpp::NumericVector size, Rcpp::List parts);
+RcppExport SEXP _softcast_engine_inspection(SEXP actualSEXP, SEXP scoreSEXP, SEXP sizeSEXP, SEXP partsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::RawVector >::type actual(actualSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type score(scoreSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type parts(partsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_inspection(actual, score, size, parts));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_inspection_cuts
+Rcpp::List engine_inspection_cuts(Rcpp::RawVector actual, Rcpp::NumericVector score, Rcpp::NumericVector size, Rcpp::List parts);
+RcppExport SEXP _softcast_engine_inspection_cuts(SEXP actualSEXP, SEXP scoreSEXP, SEXP sizeSEXP, SEXP partsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::RawVector >::type actual(actualSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type score(scoreSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type parts(partsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_inspection_cuts(actual, score, size, parts));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_combine_folds
+Rcpp::List engine_combine_folds(Rcpp::List counts, Rcpp::IntegerVector group, int groups);
+RcppExport SEXP _softcast_engine_combine_folds(SEXP countsSEXP, SEXP groupSEXP, SEXP groupsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_combine_folds(counts, group, groups));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_simulate_folds
+Rcpp::List engine_simulate_folds(Rcpp::IntegerVector positives, Rcpp::LogicalVector stratified, Rcpp::NumericVector f1, int cases, int folds, int repeats, double seed, int threads);
+RcppExport SEXP _softcast_engine_simulate_folds(SEXP positivesSEXP, SEXP stratifiedSEXP, SEXP f1SEXP, SEXP casesSEXP, SEXP foldsSEXP, SEXP repeatsSEXP, SEXP seedSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type positives(positivesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::LogicalVector >::type stratified(stratifiedSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type f1(f1SEXP);
+    Rcpp::traits::input_parameter< int >::type cases(casesSEXP);
+    Rcpp::traits::input_parameter< int >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< int >::type repeats(repeatsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_simulate_folds(positives, stratified, f1, cases, folds, repeats, seed, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // engine_probe
 int engine_probe();
 RcppExport SEXP _softcast_engine_probe() {
@@ -61,6 +207,18 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_softcast_engine_class_values", (DL_FUNC) &_softcast_engine_class_values, 1},
+    {"_softcast_engine_class_labels", (DL_FUNC) &_softcast_engine_class_labels, 2},
+    {"_softcast_engine_confusion_counts", (DL_FUNC) &_softcast_engine_confusion_counts, 3},
+    {"_softcast_engine_confusion_measures", (DL_FUNC) &_softcast_engine_confusion_measures, 2},
+    {"_softcast_engine_mcc_gradient", (DL_FUNC) &_softcast_engine_mcc_gradient, 1},
+    {"_softcast_engine_score_areas", (DL_FUNC) &_softcast_engine_score_areas, 4},
+    {"_softcast_engine_score_cuts", (DL_FUNC) &_softcast_engine_score_cuts, 3},
+    {"_softcast_engine_placements", (DL_FUNC) &_softcast_engine_placements, 3},
+    {"_softcast_engine_inspection", (DL_FUNC) &_softcast_engine_inspection, 4},
+    {"_softcast_engine_inspection_cuts", (DL_FUNC) &_softcast_engine_inspection_cuts, 4},
+    {"_softcast_engine_combine_folds", (DL_FUNC) &_softcast_engine_combine_folds, 3},
+    {"_softcast_engine_simulate_folds", (DL_FUNC) &_softcast_engine_simulate_folds, 8},
     {"_softcast_engine_probe", (DL_FUNC) &_softcast_engine_probe, 0},
     {"_softcast_engine_effort_measures", (DL_FUNC) &_softcast_engine_effort_measures, 4},
     {"_softcast_engine_group_means", (DL_FUNC) &_softcast_engine_group_means, 3},

@@ -1,0 +1,131 @@
+#' Every way of combining cross-validation folds
+#'
+#' Papers and tools differ in how they turn folds into one F, MCC or AUC, and seldom say how. When
+#' positives are rare, the choice can matter more than the classifier. This gives each way.
+#'
+#' | `way` | For | Meaning |
+#' |---|---|---|
+#' | `pooled` | F, MCC, AUC | One matrix from all folds; for AUC, one ranking for each repeat |
+#' | `averaged` | F, MCC | The mean over folds, with an undefined value as 0 |
+#' | `mean_precision_recall` | F | From the mean precision and recall, with undefined values as 0 |
+#' | `averaged_skipping` | F, MCC, AUC | The mean over the folds that are defined |
+#' | `mean_precision_recall_skipping` | F | From the means over the folds that are defined |
+#'
+#' A fold is undefined for F if its precision or recall is, for MCC if any row or column of its
+#' matrix is empty, and for AUC if it holds one class.
+#'
+#' @param x A data frame as for [classifier_metrics()], with a column `fold`.
+#' @inheritParams classifier_metrics
+#' @return A tibble with the grouping columns, `positive`, `measure`, `way`, `value`, `recommended`
+#'   (the way that [classifier_metrics()] uses), `folds`, `folds_undefined` and `reason`.
+#' @references Forman and Scholz (2010), Apples-to-apples in cross-validation studies. *SIGKDD
+#'   Explorations* 12(1), 49-57.
+#' @family classifier measures
+#' @export
+#' @examples
+#' folds <- data.frame(
+#'   fold = rep(1:3, each = 4),
+#'   actual = c(1, 1, 0, 0, 1, 1, 0, 0, 1, 0, 0, 0),
+#'   predicted = c(1, 1, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0)
+#' )
+#' combine_folds(folds)
+#' autoplot(combine_folds(folds))
+combine_folds <- function(x, positive = NULL, ..., by = c("dataset", "method", "sampler"),
+                          threshold = NULL, na_rm = FALSE) {
+  rlang::check_dots_empty()
+  check_flag(na_rm)
+  input <- read_classified(x, positive, by, c("predicted", "score"), "fold", threshold)
+  ways <- vctrs::vec_rbind(
+    if (!is.null(input$predicted)) combine_fold_counts(input, na_rm),
+    if (!is.null(input$score)) combine_fold_scores(input, na_rm)
+  )
+  ways <- ways[order(ways$group), ]
+  new_result(c(input$groups$keys[ways$group, ], ways[-1]), "fold_ways")
+}
+
+f1_ways <- c("pooled", "averaged", "mean_precision_recall", "averaged_skipping",
+             "mean_precision_recall_skipping")
+
+combine_fold_counts <- function(input, na_rm) {
+  folds <- split_parts(input$table, union(input$by, c(run_columns, "fold")))
+  of_fold <- part_of(input$groups, folds$first)
+  counts <- engine_confusion_counts(input$actual, input$predicted, folds)
+  combined <- engine_combine_folds(counts, of_fold, input$groups$count)
+  group <- rep(seq_len(input$groups$count), each = 8)
+  way <- rep_len(c(f1_ways, "pooled", "averaged", "averaged_skipping"), length(group))
+  missing <- c(rowsum(counts$missing, of_fold))[group]
+  reason <- ifelse(is.na(combined$value), "no fold is defined", NA_character_)
+  tibble::tibble(
+    group, measure = rep_len(rep(c("f1", "mcc"), c(5, 3)), length(group)), way,
+    value = replace(combined$value, missing > 0 & !na_rm, NA), recommended = way == "pooled",
+    folds = tabulate(of_fold)[group], folds_undefined = as.integer(combined$folds_undefined),
+    reason = explain_missing_rows(reason, missing, "prediction", na_rm)
+  )
+}
+
+combine_fold_scores <- function(input, na_rm) {
+  pooled <- measure_scores(input, "auc", "pooled", na_rm)
+  averaged <- measure_scores(input, "auc", "averaged", na_rm)
+  way <- rep(c("pooled", "averaged_skipping"), each = input$groups$count)
+  tibble::tibble(
+    group = rep(seq_len(input$groups$count), 2), measure = "auc", way,
+    value = c(pooled$auc, averaged$auc), recommended = way != "pooled",
+    folds = rep(averaged$folds, 2), folds_undefined = rep(averaged$folds_undefined, 2),
+    reason = c(pooled$reason, averaged$reason)
+  )
+}
+
+#' Simulate the bias of each way of combining F over folds
+#'
+#' Draws cross-validations of an imaginary classifier whose true precision and recall both equal
+#' `f1`, and compares the mean of each way in [combine_folds()] with that truth. A cross-validation
+#' in which every fold is undefined is left out of the two skipping ways.
+#'
+#' @param prevalence A numeric vector of shares of positive cases, each at most 0.5.
+#' @param f1 A numeric vector of true values of F, between 0.01 and 1.
+#' @param stratified A logical vector: whether positives are spread evenly over the folds.
+#' @param n,k Whole numbers of cases and of folds.
+#' @param repeats The whole number of cross-validations for each setting. The settings, times
+#'   `repeats`, times `n` may not exceed 10^11.
+#' @param seed A whole number, or `NULL` to draw one from R's random numbers.
+#' @param threads A whole number, or `NULL` for the option `softcast.threads`, which defaults to 2.
+#' @return A tibble with a row for each setting and way: `prevalence` (as rounded to whole cases),
+#'   `f1`, `stratified`, `way`, `mean`, the relative bias `bias_pct` with its standard error
+#'   `bias_se_pct`, and `undefined_share`, the share of folds that were undefined.
+#' @family classifier measures
+#' @export
+#' @examples
+#' autoplot(simulate_fold_bias(repeats = 500, seed = 1))
+simulate_fold_bias <- function(prevalence = c(0.01, 0.02, 0.03, 0.05, 0.1, 0.25), f1 = 0.8,
+                               stratified = c(TRUE, FALSE), n = 1000, k = 10, repeats = 10000,
+                               seed = NULL, threads = NULL) {
+  n <- check_count(n, 2, 1e6)
+  k <- check_count(k, 2, n)
+  repeats <- check_count(repeats, 2)
+  if (!is.logical(stratified)) {
+    abort_argument(stratified, "TRUE, FALSE or both", "stratified", rlang::current_env())
+  }
+  positives <- round(n * check_numbers_within(prevalence, 1 / n, 0.5))
+  f1 <- check_numbers_within(f1, 0.01, 1)
+  settings <- length(positives) * length(f1) * as.double(length(stratified))
+  if (settings == 0 || anyNA(c(positives, f1, stratified))) {
+    abort_softcast("{.arg prevalence}, {.arg f1} and {.arg stratified} need values, and no NA.",
+                   "argument")
+  }
+  if (settings * repeats * n > 1e11) {
+    abort_softcast(c("The simulation would draw more than 10^11 cases.",
+                     i = "Ask for fewer {.arg repeats} or settings."), "limit")
+  }
+  grid <- expand.grid(positives = pmin(positives, n %/% 2), f1 = f1, stratified = stratified)
+  seed <- resolve_seed(seed)
+  threads <- resolve_threads(threads)
+  ways <- engine_simulate_folds(grid$positives, grid$stratified, grid$f1, n, k, repeats, seed,
+                                threads)
+  grid <- grid[rep(seq_len(nrow(grid)), each = length(f1_ways)), ]
+  new_result(list(
+    prevalence = grid$positives / n, f1 = grid$f1, stratified = grid$stratified,
+    way = rep_len(f1_ways, nrow(grid)), mean = ways$mean,
+    bias_pct = 100 * (ways$mean / grid$f1 - 1),
+    bias_se_pct = 100 * ways$se / grid$f1, undefined_share = ways$undefined_share
+  ), "fold_bias")
+}

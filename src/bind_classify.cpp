@@ -1,0 +1,251 @@
+#include "bind.h"
+#include "core/classify/folds.h"
+#include "core/classify/inspection.h"
+#include "core/classify/scores.h"
+#include "core/runtime/parallel.h"
+
+#include <algorithm>
+#include <cmath>
+
+using namespace softcast::classify;
+
+namespace {
+
+// Collects rows of numbers and hands them to R as columns, with NA for NaN.
+class Rows {
+ public:
+  explicit Rows(std::vector<std::string> names) : names_(std::move(names)) {}
+
+  void add(std::initializer_list<double> row) { cells_.insert(cells_.end(), row); }
+
+  [[nodiscard]] Rcpp::List columns() const {
+    const std::size_t width = names_.size();
+    Rcpp::List result(width);
+    for (std::size_t j = 0; j < width; ++j) {
+      Rcpp::NumericVector column(cells_.size() / width);
+      double* out = column.begin();
+      for (std::size_t i = j; i < cells_.size(); i += width) {
+        *out++ = std::isnan(cells_[i]) ? NA_REAL : cells_[i];
+      }
+      result[j] = column;
+    }
+    result.names() = names_;
+    return result;
+  }
+
+ private:
+  std::vector<std::string> names_;
+  std::vector<double> cells_;
+};
+
+// `parts` has `id` (empty if there is one part) and `count`.
+Parts as_parts(const Rcpp::List& parts, SEXP rows) {
+  SEXP ids = parts["id"];
+  return {Rf_xlength(ids) == 0 ? nullptr : INTEGER(ids), static_cast<std::size_t>(Rf_xlength(rows)),
+          Rcpp::as<std::size_t>(parts["count"])};
+}
+
+std::vector<Confusion> as_matrices(const Rcpp::List& counts) {
+  const Rcpp::NumericVector tp = counts["tp"], fp = counts["fp"], fn = counts["fn"],
+                            tn = counts["tn"];
+  std::vector<Confusion> matrices;
+  for (R_xlen_t i = 0; i < tp.size(); ++i) matrices.push_back({tp[i], fp[i], fn[i], tn[i]});
+  return matrices;
+}
+
+bool is_missing(int value) { return value == NA_INTEGER; }
+bool is_missing(double value) { return std::isnan(value); }
+
+template <typename T>
+std::vector<double> first_distinct(const T* values, R_xlen_t n) {
+  std::vector<double> found;
+  T first{}, second{};
+  for (R_xlen_t i = 0; i < n && found.size() < 3; ++i) {
+    const T value = values[i];
+    // Added, not short-circuited: a branch on the class itself could not be predicted.
+    if (int{value == first} + int{value == second} > 0 && !found.empty()) continue;
+    if (is_missing(value)) continue;
+    if (found.empty()) first = value;
+    second = value;
+    found.push_back(value);
+  }
+  return found;
+}
+
+template <typename T>
+void encode(const T* values, R_xlen_t n, double positive, Rbyte* labels) {
+  for (R_xlen_t i = 0; i < n; ++i) {
+    labels[i] = static_cast<Rbyte>(int{values[i] == positive} + kUnknown * is_missing(values[i]));
+  }
+}
+
+}  // namespace
+
+// Up to three distinct values of a logical, integer, factor or double vector.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> engine_class_values(SEXP values) {
+  return Rf_isReal(values) ? first_distinct(REAL(values), Rf_xlength(values))
+                           : first_distinct(INTEGER(values), Rf_xlength(values));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::RawVector engine_class_labels(SEXP values, double positive) {
+  Rcpp::RawVector labels = Rcpp::no_init(Rf_xlength(values));
+  if (Rf_isReal(values)) {
+    encode(REAL(values), labels.size(), positive, labels.begin());
+  } else {
+    encode(INTEGER(values), labels.size(), positive, labels.begin());
+  }
+  return labels;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_confusion_counts(Rcpp::RawVector actual, Rcpp::RawVector predicted,
+                                   Rcpp::List parts) {
+  Rows rows({"tp", "fp", "fn", "tn", "missing"});
+  for (const auto& [m, missing] :
+       tally(actual.begin(), predicted.begin(), as_parts(parts, actual))) {
+    rows.add({m.tp, m.fp, m.fn, m.tn, missing});
+  }
+  return rows.columns();
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_confusion_measures(Rcpp::List counts, double beta) {
+  Rows rows({"accuracy", "precision", "recall", "specificity", "f1", "mcc", "false_alarm", "npv",
+             "f_beta", "g_mean", "balance", "kappa", "informedness", "markedness", "prevalence",
+             "flagged"});
+  for (const Confusion& m : as_matrices(counts)) {
+    rows.add({accuracy(m), precision(m), recall(m), specificity(m), f1(m), mcc(m), false_alarm(m),
+              npv(m), f_beta(m, beta), g_mean(m), balance(m), kappa(m), informedness(m),
+              markedness(m), prevalence(m), flagged(m)});
+  }
+  return rows.columns();
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_mcc_gradient(Rcpp::List counts) {
+  Rows rows({"tp", "fp", "fn", "tn"});
+  for (const Confusion& m : as_matrices(counts)) {
+    const Confusion gradient = mcc_gradient(m);
+    rows.add({gradient.tp, gradient.fp, gradient.fn, gradient.tn});
+  }
+  return rows.columns();
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_score_areas(Rcpp::RawVector actual, Rcpp::NumericVector score, Rcpp::List parts,
+                              bool with_precision) {
+  Rows rows({"auc", "average_precision", "pr_auc", "missing"});
+  for (const auto& part : rank_scores(actual.begin(), score.begin(), as_parts(parts, actual))) {
+    const PrecisionAreas areas = with_precision ? precision_areas(part) : PrecisionAreas{};
+    rows.add({roc_area(part), areas.steps, areas.trapezoids, part.missing});
+  }
+  return rows.columns();
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_score_cuts(Rcpp::RawVector actual, Rcpp::NumericVector score, Rcpp::List parts) {
+  Rows rows({"part", "threshold", "false_alarm", "recall", "precision"});
+  double number = 0;
+  for (const auto& part : rank_scores(actual.begin(), score.begin(), as_parts(parts, actual))) {
+    const auto positives = static_cast<double>(part.positives.size());
+    const auto negatives = static_cast<double>(part.negatives.size());
+    rows.add({++number, kUndefined, 0 / negatives, 0 / positives, kUndefined});
+    for (const auto& [threshold, tp, fp] : cuts(part)) {
+      rows.add({number, threshold, fp / negatives, tp / positives, tp / (tp + fp)});
+    }
+  }
+  return rows.columns();
+}
+
+// NaN for a row that is missing or whose part has only one class.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> engine_placements(Rcpp::RawVector actual, Rcpp::NumericVector score,
+                                      Rcpp::List parts) {
+  const Parts split = as_parts(parts, actual);
+  const auto ranked = rank_scores(actual.begin(), score.begin(), split);
+  std::vector<double> placements(split.rows, kUndefined);
+  for (std::size_t row = 0; row < split.rows; ++row) {
+    if (actual[row] == kUnknown || std::isnan(score[row])) continue;
+    placements[row] = placement(ranked[split.of(row)], actual[row] == kPositive, score[row]);
+  }
+  return placements;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_inspection(Rcpp::RawVector actual, Rcpp::NumericVector score,
+                             Rcpp::NumericVector size, Rcpp::List parts) {
+  Rows rows({"popt", "recall20", "modules20", "ifa"});
+  for (auto& part :
+       list_modules(actual.begin(), score.begin(), size.begin(), as_parts(parts, actual))) {
+    const Inspection found = inspect(std::move(part));
+    rows.add({found.popt, found.recall, found.modules_read, found.initial_false_alarms});
+  }
+  return rows.columns();
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_inspection_cuts(Rcpp::RawVector actual, Rcpp::NumericVector score,
+                                  Rcpp::NumericVector size, Rcpp::List parts) {
+  Rows rows({"part", "threshold", "lines", "recall"});
+  double number = 0;
+  for (auto& part :
+       list_modules(actual.begin(), score.begin(), size.begin(), as_parts(parts, actual))) {
+    std::vector<Batch> read = reading_order(std::move(part));
+    read.insert(read.begin(), {kUndefined, 0, 0, 0});
+    for (std::size_t i = 1; i < read.size(); ++i) {
+      read[i].size += read[i - 1].size;
+      read[i].defective += read[i - 1].defective;
+    }
+    ++number;
+    for (const Batch& so_far : read) {
+      rows.add({number, so_far.score, so_far.size / read.back().size,
+                so_far.defective / read.back().defective});
+    }
+  }
+  return rows.columns();
+}
+
+// Eight rows for each group of folds: five ways for F, then three for MCC.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_combine_folds(Rcpp::List counts, Rcpp::IntegerVector group, int groups) {
+  std::vector<std::vector<Confusion>> folds(groups);
+  const std::vector<Confusion> matrices = as_matrices(counts);
+  for (std::size_t i = 0; i < matrices.size(); ++i) folds[group[i] - 1].push_back(matrices[i]);
+  Rows rows({"value", "folds_undefined"});
+  for (const auto& of_group : folds) {
+    const CombinedFolds combined = combine_folds(of_group);
+    for (const double value : combined.f1) rows.add({value, combined.f1_undefined});
+    for (const double value : combined.mcc) rows.add({value, combined.mcc_undefined});
+  }
+  return rows.columns();
+}
+
+// Five rows for each setting.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_simulate_folds(Rcpp::IntegerVector positives, Rcpp::LogicalVector stratified,
+                                 Rcpp::NumericVector f1, int cases, int folds, int repeats,
+                                 double seed, int threads) {
+  const auto count = [](int value) { return static_cast<std::size_t>(value); };
+  std::vector<FoldSimulation> settings;
+  for (R_xlen_t i = 0; i < positives.size(); ++i) {
+    settings.push_back({count(cases), count(positives[i]), count(folds), count(repeats),
+                        stratified[i] != 0, f1[i]});
+  }
+  std::vector<SimulatedWays> results(settings.size());
+  softcast::parallel_for(
+      settings.size(), count(threads),
+      [&](std::size_t i) {
+        results[i] =
+            simulate_folds(settings[i], softcast::Random(seed).keyed(settings[i].positives));
+      },
+      softcast::watch_for_interrupt);
+  Rows rows({"mean", "se", "undefined_share"});
+  for (const SimulatedWays& result : results) {
+    for (std::size_t way = 0; way < result.mean.size(); ++way) {
+      rows.add({result.mean[way], result.standard_error[way], result.undefined_share});
+    }
+  }
+  return rows.columns();
+}

@@ -1,0 +1,158 @@
+#include "core/classify/scores.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace softcast::classify {
+namespace {
+
+using Key = std::uint64_t;
+constexpr Key kSign = Key{1} << 63;
+
+// Its own inverse: reverses the order of the non-negative doubles and puts them first.
+Key reflect(Key bits) { return (bits & kSign) != 0 ? bits : bits ^ ~kSign; }
+
+Key to_key(double score) {
+  score += 0.0;  // -0 ties with 0
+  Key bits = 0;
+  std::memcpy(&bits, &score, sizeof bits);
+  return reflect(bits);
+}
+
+double to_score(Key key) {
+  const Key bits = reflect(key);
+  double score = 0;
+  std::memcpy(&score, &bits, sizeof score);
+  return score;
+}
+
+void insertion_sort(const Key* from, Key* to, std::size_t n) {
+  for (std::size_t i = 0; i < n; ++i) {
+    const Key key = from[i];
+    std::size_t place = i;
+    for (; place > 0 && to[place - 1] > key; --place) to[place] = to[place - 1];
+    to[place] = key;
+  }
+}
+
+// Deals the keys into buckets of equal width between their extremes, and sorts the large buckets
+// likewise. A last insertion sort then moves each key only within its own small bucket.
+void radix_sort(Key* keys, Key* spare, std::size_t n) {
+  constexpr std::size_t kSmall = 24;
+  constexpr std::size_t kMostBuckets = 4096;
+  if (n <= kSmall) return insertion_sort(keys, keys, n);
+  Key low = keys[0];
+  Key high = low;
+  for (std::size_t i = 0; i < n; ++i) {
+    low = std::min(low, keys[i]);
+    high = std::max(high, keys[i]);
+  }
+  if (low == high) return;
+  int shift = 0;
+  while (((high - low) >> shift) >= std::min(2 * n, kMostBuckets)) ++shift;
+  std::vector<std::size_t> next(((high - low) >> shift) + 2);
+  for (std::size_t i = 0; i < n; ++i) ++next[((keys[i] - low) >> shift) + 1];
+  for (std::size_t bucket = 1; bucket < next.size(); ++bucket) next[bucket] += next[bucket - 1];
+  for (std::size_t i = 0; i < n; ++i) spare[next[(keys[i] - low) >> shift]++] = keys[i];
+  std::size_t start = 0;
+  for (const std::size_t end : next) {
+    if (end - start > kSmall) radix_sort(spare + start, keys + start, end - start);
+    start = end;
+  }
+  insertion_sort(spare, keys, n);
+}
+
+template <typename Visit>
+void for_each_cut(const RankedScores& scores, Visit visit) {
+  const auto& positives = scores.positives;
+  const auto& negatives = scores.negatives;
+  constexpr Key kEnd = ~Key{0};
+  std::size_t tp = 0;
+  std::size_t fp = 0;
+  while (tp < positives.size() || fp < negatives.size()) {
+    const Key key = std::min(tp < positives.size() ? positives[tp] : kEnd,
+                             fp < negatives.size() ? negatives[fp] : kEnd);
+    while (tp < positives.size() && positives[tp] == key) ++tp;
+    while (fp < negatives.size() && negatives[fp] == key) ++fp;
+    visit(Cut{to_score(key), static_cast<double>(tp), static_cast<double>(fp)});
+  }
+}
+
+bool has_both_classes(const RankedScores& scores) {
+  return !scores.positives.empty() && !scores.negatives.empty();
+}
+
+}  // namespace
+
+std::vector<RankedScores> rank_scores(const std::uint8_t* actual, const double* score,
+                                      const Parts& parts) {
+  std::vector<RankedScores> ranked(parts.count);
+  const std::vector<Tally> sizes = tally(actual, actual, parts);
+  for (std::size_t part = 0; part < parts.count; ++part) {
+    ranked[part].positives.reserve(static_cast<std::size_t>(sizes[part].counts.tp));
+    ranked[part].negatives.reserve(static_cast<std::size_t>(sizes[part].counts.tn));
+  }
+  for (std::size_t row = 0; row < parts.rows; ++row) {
+    RankedScores& part = ranked[parts.of(row)];
+    if (actual[row] == kUnknown || std::isnan(score[row])) {
+      ++part.missing;
+    } else {
+      (actual[row] == kPositive ? part.positives : part.negatives).push_back(to_key(score[row]));
+    }
+  }
+  std::vector<Key> spare;
+  for (RankedScores& part : ranked) {
+    spare.resize(std::max({spare.size(), part.positives.size(), part.negatives.size()}));
+    radix_sort(part.positives.data(), spare.data(), part.positives.size());
+    radix_sort(part.negatives.data(), spare.data(), part.negatives.size());
+  }
+  return ranked;
+}
+
+double roc_area(const RankedScores& scores) {
+  if (!has_both_classes(scores)) return kUndefined;
+  const auto& negatives = scores.negatives;
+  std::size_t above = 0;
+  std::size_t not_below = 0;
+  std::uint64_t half_losses = 0;  // exact for any table that R can hold
+  for (const Key key : scores.positives) {
+    while (above < negatives.size() && negatives[above] < key) ++above;
+    not_below = std::max(not_below, above);
+    while (not_below < negatives.size() && negatives[not_below] == key) ++not_below;
+    half_losses += above + not_below;
+  }
+  const std::uint64_t half_pairs = std::uint64_t{2} * scores.positives.size() * negatives.size();
+  return static_cast<double>(half_pairs - half_losses) / static_cast<double>(half_pairs);
+}
+
+PrecisionAreas precision_areas(const RankedScores& scores) {
+  if (!has_both_classes(scores)) return {};
+  PrecisionAreas areas{0, 0};
+  double last_tp = 0;
+  double last_precision = 1;
+  for_each_cut(scores, [&](const Cut& cut) {
+    const double now = cut.tp / (cut.tp + cut.fp);
+    areas.steps += (cut.tp - last_tp) * now;
+    areas.trapezoids += (cut.tp - last_tp) * (now + last_precision) / 2;
+    last_tp = cut.tp;
+    last_precision = now;
+  });
+  return {areas.steps / last_tp, areas.trapezoids / last_tp};
+}
+
+std::vector<Cut> cuts(const RankedScores& scores) {
+  std::vector<Cut> all;
+  for_each_cut(scores, [&](const Cut& cut) { all.push_back(cut); });
+  return all;
+}
+
+double placement(const RankedScores& scores, bool positive, double score) {
+  const auto& others = positive ? scores.negatives : scores.positives;
+  const auto [first, last] = std::equal_range(others.begin(), others.end(), to_key(score));
+  const double above = static_cast<double>((first - others.begin()) + (last - others.begin())) /
+                       (2 * static_cast<double>(others.size()));
+  return positive ? 1 - above : above;
+}
+
+}  // namespace softcast::classify
