@@ -1,0 +1,117 @@
+#' Tasks from the catalogue
+#'
+#' Public data sets with the role of each column already set, ready for [run_experiment()]. All but
+#' COCOMO-81, its subsets and `finnish` are downloaded on first use: see [dataset_catalog()].
+#'
+#' Columns that are no predictors, such as the mode, centre, year or start date, stay in each
+#' task's `data`, where samplers can group or order by them.
+#'
+#' @section Known and published columns:
+#' `"published"` is the bias-variance study's own matrix, cell for cell: categories are plain
+#' numbers, the gaps of desharnais are filled as the study's files fill them, and some columns give
+#' the answer away. Use it to reproduce the study.
+#'
+#' `"known"` keeps what an estimator knows beforehand. Categories are factors, gaps are `NA`,
+#' desharnais is the corrected version, and these columns are no predictors:
+#'
+#' | Data set | Made from the effort | Known only afterwards |
+#' |---|---|---|
+#' | china | `N_effort`, `PDR_AFP`, `PDR_UFP`, `NPDR_AFP`, `NPDU_UFP` | `Duration` |
+#' | finnish | `lneff`, `prod` | |
+#' | desharnais | | `Length`, `YearEnd` |
+#' | kemerer, maxwell | | `Duration` |
+#' | kitchenham | | `Actual.duration` |
+#'
+#' Measures of size stay, although lines of code, and perhaps telecom's counts of changes and
+#' files, were taken from the finished product. COCOMO-81 ratings are their effort multipliers.
+#'
+#' @param names A character vector of names from [dataset_catalog()]. `NULL` gives the 20 sets of
+#'   the bias-variance study, the 19 of the COCOMIN experiment, or all 39 defect sets.
+#' @param columns A string: `"known"` or `"published"`.
+#' @return A list of tasks, named by data set.
+#'
+#'   The tasks of `cocomo_tasks()` have the target `effort`, and as predictors the 15 multipliers
+#'   `rely` to `sced` and `kloc`. Their `data` has the `mode`, except for `nasa60`.
+#'
+#'   In `defect_tasks()`, a Java class counts as defective if it has at least one bug, and module
+#'   size is its lines of code.
+#' @family tasks
+#' @export
+#' @examples
+#' effort_tasks(c("cocomo81", "finnish"))
+#' names(effort_tasks("finnish", columns = "published")$finnish$predictors)
+#'
+#' cocomo_tasks("coc81_mode_e")
+effort_tasks <- function(names = NULL, columns = c("known", "published")) {
+  columns <- check_choice(columns, c("known", "published"))
+  call <- rlang::current_env()
+  build_tasks(names %||% study_datasets, \(entry) entry$type == "effort", "effort data set",
+              \(entry, data, name) catalog_effort_task(entry, data, name, columns, call))
+}
+
+#' @rdname effort_tasks
+#' @export
+cocomo_tasks <- function(names = NULL) {
+  build_tasks(names %||% cocomin_datasets, \(entry) isTRUE(entry$cocomo81), "COCOMO-81 data set",
+              catalog_cocomo_task)
+}
+
+#' @rdname effort_tasks
+#' @export
+defect_tasks <- function(names = NULL) {
+  build_tasks(names, \(entry) entry$type == "defect", "defect data set", catalog_defect_task)
+}
+
+build_tasks <- function(chosen, suits, kind, build, call = caller_env()) {
+  entries <- Filter(suits, catalog_entries())
+  chosen <- check_dataset_names(chosen %||% names(entries), names(entries), kind, "names", call)
+  Map(build, entries[chosen], load_entries(entries[chosen], call), chosen)
+}
+
+entry_predictors <- function(entry, data) setdiff(names(data), c(entry$target, entry$context))
+
+sum_formula <- function(target, predictors) {
+  terms <- Reduce(\(left, right) call("+", left, right), rlang::syms(predictors))
+  stats::as.formula(call("~", as.name(target), terms), baseenv())
+}
+
+with_multipliers <- function(entry, data) {
+  if (!isTRUE(entry$cocomo81)) return(data)
+  for (driver in entry$ratings) {
+    data[[driver]] <- unname(catalog_multipliers[tolower(driver), as.integer(data[[driver]])])
+  }
+  data
+}
+
+catalog_effort_task <- function(entry, data, name, columns, call) {
+  data <- with_multipliers(entry, data)
+  predictors <- entry_predictors(entry, data)
+  if (columns == "known") {
+    predictors <- setdiff(predictors, entry$hindsight)
+    data[entry$categories] <- lapply(data[entry$categories], factor)
+  } else if (is.null(entry$matrix)) {
+    data[predictors] <- lapply(data[predictors], as.double)
+  } else {
+    header <- c(predictors, entry$target)
+    data[header] <- read_projects(catalog_file(entry$matrix, call), header = header)
+  }
+  effort_task(sum_formula(entry$target, predictors), data, name, units = entry$units, check = FALSE)
+}
+
+catalog_cocomo_task <- function(entry, data, name) {
+  data <- with_multipliers(entry, data)
+  names(data)[match(c(entry$size, entry$target), names(data))] <- c("kloc", "effort")
+  names(data) <- tolower(names(data))
+  effort_task(sum_formula("effort", c(rownames(catalog_multipliers), "kloc")), data, name,
+              units = entry$units, check = FALSE)
+}
+
+catalog_defect_task <- function(entry, data, name) {
+  predictors <- entry_predictors(entry, data)
+  if (is.null(entry$positive)) {
+    data$defective <- data[[entry$target]] > 0
+    entry[c("target", "positive")] <- list("defective", TRUE)
+  }
+  defect_task(sum_formula(entry$target, predictors), data, positive = entry$positive,
+              size = entry$size, name = name, check = FALSE)
+}
