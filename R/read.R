@@ -139,7 +139,7 @@ decode_lines <- function(path, how) {
   text <- gsub("\r\n?", "\n", text, perl = TRUE, useBytes = TRUE)
   lines <- strsplit(text, "\n", fixed = TRUE, useBytes = TRUE)[[1]]
   Encoding(lines) <- "UTF-8"
-  gsub("^\ufeff+|\032", "", lines, perl = TRUE)
+  gsub("^\ufeff+|\u001a", "", lines, perl = TRUE)
 }
 
 # Spaces of every kind, line breaks and zero-width marks inside a cell become one plain space.

@@ -1,0 +1,146 @@
+study_matrix <- function(name) {
+  file <- data_file("effort", "teak", paste0(sub("telecom", "telecom1", name), ".csv"))
+  unname(as.matrix(utils::read.csv(file, header = FALSE))) + 0
+}
+
+test_that("the catalogue lists every set with its provenance, offline", {
+  withr::local_envvar(SOFTCAST_DATA = withr::local_tempdir())
+  catalog <- dataset_catalog()
+  expect_equal(c(sum(catalog$study), sum(catalog$cocomin), sum(catalog$type == "defect")),
+               c(20, 19, 39))
+  expect_false(anyNA(catalog[c("dataset", "family", "rows", "source", "credit", "terms")]))
+  expect_equal(anyDuplicated(catalog$dataset), 0)
+  expect_equal(round(catalog$skewness[catalog$dataset == "cocomo81"], 3), 4.368)
+  embedded <- catalog[catalog$embedded, ]
+  expect_equal(vapply(embedded$dataset, \(name) nrow(load_dataset(name)), 1L, USE.NAMES = FALSE),
+               embedded$rows)
+})
+
+test_that("subsets and releases know their family", {
+  expect_equal(
+    dataset_family(c("cocomo81e", "coc81_lang_ftn", "nasa60", "desharnaisL2", "ant-1.7", "CM1", "us")),
+    c("cocomo81", "cocomo81", "nasa93", "desharnais", "ant", "CM1", "us")
+  )
+})
+
+test_that("a wrong name gets a remedy", {
+  expect_error(load_dataset("finish"), "finnish", class = "softcast_error_argument")
+  expect_error(load_dataset(c("finnish", "china")), class = "softcast_error_argument")
+  expect_error(effort_tasks("CM1"), "another kind", class = "softcast_error_argument")
+  expect_error(cocomo_tasks("finnish"), "COCOMO-81", class = "softcast_error_argument")
+  expect_error(defect_tasks(character()), class = "softcast_error_argument")
+  expect_error(effort_tasks("finnish", "publish"), "published", class = "softcast_error_argument")
+})
+
+test_that("known columns leave out leaks and treat codes as categories", {
+  task <- effort_tasks("finnish")$finnish
+  expect_named(task$predictors, c("hw", "at", "FP", "co", "lnsize"))
+  expect_s3_class(task$predictors$co, "factor")
+  expect_equal(task$units, "hours")
+})
+
+test_that("the stored figures are those of the data", {
+  skip_without_data()
+  expect_equal(catalog_table("figures"), compute_catalog_figures(), tolerance = 1e-8)
+})
+
+test_that("published tasks are the study's matrices, cell for cell and in order", {
+  skip_without_data()
+  tasks <- effort_tasks(columns = "published")
+  expect_length(tasks, 20)
+  for (task in tasks) {
+    expect_identical(unname(cbind(as.matrix(task$predictors), task$y)), study_matrix(task$name),
+                     label = task$name)
+  }
+})
+
+test_that("the embedded sets equal the PROMISE copies", {
+  skip_without_data()
+  expect_equal(load_dataset("finnish"), read_projects(data_file("effort/promise/finnish.arff")))
+  expect_equal(load_dataset("cocomo81")$mode,
+               utils::read.csv(data_file("effort/promise/COCOMO-81.csv"))$dev_mode)
+})
+
+test_that("known tasks have real gaps, and keep their context out of the predictors", {
+  skip_without_data()
+  tasks <- effort_tasks(c("desharnais", "china", "nasa93", "kitchenham", "cocomo_sdr"))
+  expect_equal(which(rowSums(is.na(tasks$desharnais$predictors)) > 0), c(38, 44, 66, 75))
+  expect_false(any(c("Length", "YearEnd", "Project") %in% names(tasks$desharnais$predictors)))
+  expect_false(any(grepl("PD[RU]|effort|Duration|ID", names(tasks$china$predictors))))
+  expect_true(all(c("mode", "center", "year") %in%
+                    setdiff(names(tasks$nasa93$data), names(tasks$nasa93$predictors))))
+  expect_equal(tasks$kitchenham$data$Actual.start.date[1], as.Date("1996-12-10"))
+  expect_equal(as.integer(tasks$cocomo_sdr$data$PREC[1:3]), c(5, 5, 6))
+})
+
+test_that("the COCOMIN sets have their published sizes and one layout", {
+  skip_without_data()
+  tasks <- cocomo_tasks()
+  expect_equal(unname(vapply(tasks, \(task) length(task$y), 1L)),
+               c(63, 28, 24, 31, 21, 24, 20, 93, 30, 20, 37, 39, 80, 21, 69, 23, 38, 37, 38))
+  for (task in c(tasks, cocomo_tasks("nasa60"))) {
+    expect_named(task$predictors, names(tasks$coc81_all$predictors))
+    expect_true(all(as.matrix(task$predictors) > 0))
+  }
+  expect_equal(names(tasks$coc81_all$predictors)[c(1, 15, 16)], c("rely", "sced", "kloc"))
+  expect_true(all(tasks$nasa93_mode_embedded$data$mode == "embedded"))
+})
+
+test_that("defect tasks have their published counts", {
+  skip_without_data()
+  tasks <- defect_tasks(c("CM1", "JM1", "ant-1.7", "jedit-3.2"))
+  expect_equal(unname(vapply(tasks, \(task) sum(task$y), 1L)), c(42, 1612, 166, 90))
+  expect_equal(unname(vapply(tasks, \(task) ncol(task$predictors), 1L)), c(37, 21, 20, 20))
+  expect_equal(sum(load_dataset("published_results")$MCC < 0), 26)
+})
+
+# A mirror on disk that serves one file, and an empty cache.
+local_mirror <- function(envir = parent.frame()) {
+  root <- withr::local_tempdir(.local_envir = envir)
+  served <- file.path(root, "mirror", "owner", "repo", "abc", "set.csv")
+  dir.create(dirname(served), recursive = TRUE)
+  writeLines(c("kloc,effort", "1,2"), served)
+  withr::local_envvar(SOFTCAST_DATA = "", R_USER_CACHE_DIR = file.path(root, "cache"),
+                      .local_envir = envir)
+  withr::local_options(softcast.mirror = paste0("file://", root, "/mirror"), .local_envir = envir)
+  list(file = "effort/set.csv", md5 = unname(tools::md5sum(served)), served = served,
+       github_repository = "owner/repo", commit = "abc", path = "set.csv")
+}
+
+cached_files <- function() list.files(tools::R_user_dir("softcast", "cache"), recursive = TRUE)
+
+test_that("a file is downloaded once, and again if the cached copy is damaged", {
+  record <- local_mirror()
+  expect_message(path <- cached_copy(record, NULL), class = "softcast_message_download")
+  expect_equal(cached_files(), "effort/set.csv")
+  expect_silent(cached_copy(record, NULL))
+  writeLines("damaged", path)
+  expect_message(cached_copy(record, NULL), class = "softcast_message_download")
+  expect_equal(readLines(path), readLines(record$served))
+})
+
+test_that("a failed or altered download leaves nothing in the cache", {
+  record <- local_mirror()
+  writeLines("altered", record$served)
+  expect_error(suppressMessages(cached_copy(record, NULL)), "checksum",
+               class = "softcast_error_download")
+  expect_error(suppressMessages(load_dataset("china")), "SOFTCAST_DATA",
+               class = "softcast_error_download")
+  expect_length(cached_files(), 0)
+})
+
+test_that("addresses are escaped", {
+  withr::local_options(softcast.mirror = "file:///mirror/")
+  record <- list(github_repository = "o/r", commit = "c", path = "MDP/D''/a b.arff")
+  expect_equal(download_address(record), "file:///mirror/o/r/c/MDP/D%27%27/a%20b.arff")
+})
+
+test_that("SOFTCAST_DATA is verified too, and never falls back on a download", {
+  local_mirror()
+  folder <- withr::local_tempdir()
+  withr::local_envvar(SOFTCAST_DATA = folder)
+  expect_error(load_dataset("china"), "does not exist", class = "softcast_error_data")
+  dir.create(file.path(folder, "effort", "promise"), recursive = TRUE)
+  writeLines("other", file.path(folder, "effort", "promise", "china.arff"))
+  expect_error(load_dataset("china"), "checksum", class = "softcast_error_data")
+})
