@@ -6,7 +6,7 @@ is_arff <- function(path, lines) {
 }
 
 parse_arff <- function(lines, how) {
-  if (!is.null(how$header)) abort_read("{.arg header} is not for ARFF, which names its columns.", how)
+  if (!is.null(how$header)) abort_read("{.arg header} is not for ARFF files.", how)
   source <- mask_quotes(lines, how)
   start <- find_data_section(source$lines, how)
   header <- source$lines[seq_len(start - 1)]
@@ -23,7 +23,8 @@ parse_arff <- function(lines, how) {
   columns <- lapply(seq_along(names), function(j) {
     cells <- unmask(tokens[, j], source)
     cells[tokens[, j] %in% c("?", "") | cells %in% how$na] <- NA
-    arff_column(list(cells = cells, name = names[j], line = rows, unit = "line"), attributes[[j]], how)
+    column <- list(cells = cells, name = names[j], line = rows, unit = "line")
+    arff_column(column, attributes[[j]], how)
   })
   tibble::new_tibble(stats::setNames(columns, names), nrow = length(rows))
 }
@@ -32,7 +33,8 @@ parse_arff <- function(lines, how) {
 # the parser need not care what stands between quotes. An apostrophe inside a word quotes nothing.
 mask_quotes <- function(lines, how) {
   lines <- gsub("\001", " ", lines, fixed = TRUE)
-  pattern <- paste0("%.*|(?<![^\\s,{])(?:'(?:[^'\\\\]++|\\\\.|'')*+'|\"(?:[^\"\\\\]++|\\\\.|\"\")*+\")",
+  pattern <- paste0("%.*|(?<![^\\s,{])",
+                    "(?:'(?:[^'\\\\]++|\\\\.|'')*+'|\"(?:[^\"\\\\]++|\\\\.|\"\")*+\")",
                     "(?![^\\s,{}%])")
   busy <- grep("['\"%]", lines)
   found <- gregexpr(pattern, lines[busy], perl = TRUE)
@@ -72,7 +74,8 @@ find_data_section <- function(lines, how) {
 }
 
 parse_attribute <- function(line, source, how) {
-  pattern <- "^@attribute ([^ {]+) ?(?:\\{(.*)\\}|(?<= )(numeric|real|integer|string|date)\\b ?(.*))$"
+  pattern <- paste0("^@attribute ([^ {]+) ?",
+                    "(?:\\{(.*)\\}|(?<= )(numeric|real|integer|string|date)\\b ?(.*))$")
   text <- source$lines[line]
   parts <- regmatches(text, regexec(pattern, text, ignore.case = TRUE, perl = TRUE))[[1]]
   type <- tolower(parts[4])
@@ -110,7 +113,9 @@ split_arff_rows <- function(rows, line, attributes, how) {
   sparse <- grep("^\\{.*\\}$", rows)
   zeros <- vapply(attributes, \(attribute) c(attribute$tokens, "0")[1], "")
   values[sparse] <- Map(expand_sparse_row, rows[sparse], line[sparse], list(zeros), list(how))
-  if (all(lengths(values) == width + 1 & endsWith(rows, ","))) values <- lapply(values, `[`, -width - 1)
+  if (all(lengths(values) == width + 1 & endsWith(rows, ","))) {
+    values <- lapply(values, utils::head, width)
+  }
   wrong <- which(lengths(values) != width)[1]
   if (!is.na(wrong)) {
     abort_read(c("Line {line[wrong]} has {length(values[[wrong]])} value{?s}, but {width}

@@ -18,7 +18,8 @@ date_parts <- function(cells) {
   second <- date_number(parts$b)
   year_first <- grepl("^\\d{4}$", parts$a)
   # 3.2.1 and 1.4.10 are versions, not dates.
-  version <- parts$sep == "." & !year_first & nchar(parts$c) < 4 & nchar(parts$a) + nchar(parts$b) < 4
+  version <- parts$sep == "." & !year_first & nchar(parts$c) < 4 &
+    nchar(parts$a) + nchar(parts$b) < 4
   parts$valid <- !is.na(first + second) & (year_first | nchar(parts$c) > 1) & !version
   parts$valid <- parts$valid & (parts$sep != " " | grepl("[a-z]", paste0(parts$a, parts$b)))
   parts$fixed <- NA_character_

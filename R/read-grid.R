@@ -30,8 +30,9 @@ find_records <- function(lines, delim) {
   bytes <- charToRaw(text)
   edge <- sprintf("[\\x%s\\n]", charToRaw(delim))
   pad <- if (delim == " ") "" else " *+"
-  quotes <- gregexpr(sprintf('(?:^|(?<=%s))%s"(?:(?:[^"]++|"")*+"%s(?=%s)|())', edge, pad, pad, edge),
-                     text, perl = TRUE, useBytes = TRUE)[[1]]
+  # A quoted field, or else its opening quote alone, which the empty group marks.
+  field <- sprintf('(?:^|(?<=%s))%s"(?:(?:[^"]++|"")*+"%s(?=%s)|())', edge, pad, pad, edge)
+  quotes <- gregexpr(field, text, perl = TRUE, useBytes = TRUE)[[1]]
   spans <- if (quotes[1] > 0) c(rbind(quotes, quotes + attr(quotes, "match.length"))) else integer()
   unquoted <- function(at) findInterval(at, spans) %% 2 == 0
   breaks <- which(bytes == as.raw(10))

@@ -5,6 +5,7 @@ find_table <- function(grid, how) {
   grid <- slice_grid(grid, rowSums(grid$cells != "") > 0)
   grid$number <- array(looks_numeric(grid$cells), dim(grid$cells))
   grid <- if (is.character(how$header)) name_columns(grid, how) else split_header(grid, how)
+  grid <- drop_rows(grid, vacant_rows(grid, how), "empty but for missing marks")
   grid <- drop_rows(grid, note_rows(grid), "a note")
   grid <- drop_rows(grid, summary_rows(grid, how), "a total or an average")
   if (nrow(grid$cells) == 0) abort_read("The table has a header but no rows.", how)
@@ -89,9 +90,8 @@ last_header <- function(grid, candidates, numeric) {
   row <- candidates[length(candidates)]
   above <- candidates[grid$line[candidates] == grid$line[row] - 1]
   labels <- grid$cells[row, numeric]
-  below_header <- length(above) > 0 &&
-    (all(looks_like_unit(labels)) || all(grepl("[0-9]", labels)) || sum(grid$cells[row, ] != "") > 2)
-  if (below_header) above else row
+  unlike_names <- all(looks_like_unit(labels)) || all(grepl("[0-9]", labels))
+  if (length(above) > 0 && (unlike_names || sum(grid$cells[row, ] != "") > 2)) above else row
 }
 
 abort_no_header <- function(grid, how) {
@@ -104,7 +104,8 @@ abort_no_header <- function(grid, how) {
 
 unit_words <- paste0(
   "(person|man|staff|work)?[- ]?(hours?|hrs?|days?|weeks?|months?|years?|yrs?)|h|d|[pm][dhmy]|",
-  "k?s?loc|kdsi|lines|[au]?fps?|points|count|number|people|persons|fte|percent|units?|k?(usd|eur|gbp)"
+  "k?s?loc|kdsi|lines|[au]?fps?|points|count|number|people|persons|fte|percent|units?|",
+  "k?(usd|eur|gbp)"
 )
 
 looks_like_unit <- function(x) {
@@ -123,6 +124,12 @@ has_unit_row <- function(grid, how) {
     (mean(looks_like_unit(labels)) >= 0.5 || (unnamed && !any(grepl("[0-9]", labels))))
 }
 
+# In a single column such a row is a missing value, and stays.
+vacant_rows <- function(grid, how) {
+  known <- array(!is_missing_mark(grid$cells, how), dim(grid$cells))
+  if (ncol(known) > 1) which(rowSums(known) == 0)
+}
+
 # Comments anywhere, and lone lines of text at the end that are set apart or read like a footnote.
 note_rows <- function(grid) {
   if (sum(nzchar(grid$names)) == 1 || nrow(grid$cells) == 0) return(integer())
@@ -131,7 +138,7 @@ note_rows <- function(grid) {
   lone <- wordy & rowSums(grid$cells != "") == 1
   misfit <- if (is.null(grid$width)) FALSE else grid$width != grid$header_width
   comment <- grepl("^(#|%|//)( |#|%|$)", first) & (lone | wordy & misfit)
-  footnote <- grepl("^[*(]|:|^(notes?|source|generated|exported|end of|page)\\b", first,
+  footnote <- grepl("^[*(`]|:|^(notes?|source|generated|exported|end of|page)\\b", first,
                     ignore.case = TRUE)
   at_end <- rev(cumsum(rev(!lone)) == 0)
   which(comment | at_end & cumsum(at_end & (footnote | c(FALSE, diff(grid$line) > 1))) > 0)
@@ -149,11 +156,13 @@ summary_rows <- function(grid, how) {
   label <- tolower(first_filled(ifelse(grid$number, "", grid$cells)))
   hinted <- grepl("\\b((sub)?totals?|sum|summe|gesamt|average|avg|mean|median)\\b", label)
   hinted <- hinted & !(grepl("^(average|avg|mean|median)$", label) & duplicated(label))
-  unlabelled <- rows > 3 && label[rows] == "" && any(grid$cells[rows, ] == "" & grid$cells[1, ] != "")
+  unlabelled <- rows > 3 && label[rows] == "" &&
+    any(grid$cells[rows, ] == "" & grid$cells[1, ] != "")
   hinted[rows] <- hinted[rows] || unlabelled
   plain <- grepl("^((grand|overall) )?(totals?|sum|summe|gesamt) ?(:|\\(.*\\))?$", label) &
     rev(cumsum(rev(!hinted)) == 0)
-  found <- which(grepl("^sub-? ?totals?\\b", label) | plain & sum(label == label[rows]) < rows / 2 + 1)
+  category <- sum(label == label[rows]) >= rows / 2 + 1
+  found <- which(grepl("^sub-? ?totals?\\b", label) | plain & !category)
   for (row in utils::tail(setdiff(which(hinted), found), 50)) {
     if (sums_up(grid, row, found, label[row])) found <- c(found, row)
   }

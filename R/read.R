@@ -87,9 +87,8 @@ check_header <- function(header, call) {
 }
 
 check_delim <- function(delim, call) {
-  if (is.null(delim) || (rlang::is_string(delim) && grepl("^[\t !#-/:-@^`|~]$", delim, perl = TRUE))) {
-    return(delim)
-  }
+  if (is.null(delim)) return(NULL)
+  if (rlang::is_string(delim) && grepl("^[\t !#-/:-@^`|~]$", delim, perl = TRUE)) return(delim)
   abort_argument(delim, "a tab, a space or one punctuation mark", "delim", call)
 }
 

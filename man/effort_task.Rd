@@ -73,4 +73,8 @@ effort_task(effort ~ ., projects, units = "person-months")
 modules <- data.frame(loc = c(20, 900, 45, 310), bugs = c(0, 3, 0, 1))
 defect_task(bugs > 0 ~ loc, modules, size = "loc")
 }
+\seealso{
+Other tasks: 
+\code{\link{effort_tasks}()}
+}
 \concept{tasks}

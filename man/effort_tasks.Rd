@@ -62,4 +62,8 @@ names(effort_tasks("finnish", columns = "published")$finnish$predictors)
 
 cocomo_tasks("coc81_mode_e")
 }
+\seealso{
+Other tasks: 
+\code{\link{effort_task}()}
+}
 \concept{tasks}

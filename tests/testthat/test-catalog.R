@@ -1,8 +1,3 @@
-study_matrix <- function(name) {
-  file <- data_file("effort", "teak", paste0(sub("telecom", "telecom1", name), ".csv"))
-  unname(as.matrix(utils::read.csv(file, header = FALSE))) + 0
-}
-
 test_that("the catalogue lists every set with its provenance, offline", {
   withr::local_envvar(SOFTCAST_DATA = withr::local_tempdir())
   catalog <- dataset_catalog()
@@ -18,7 +13,7 @@ test_that("the catalogue lists every set with its provenance, offline", {
 
 test_that("subsets and releases know their family", {
   expect_equal(
-    dataset_family(c("cocomo81e", "coc81_lang_ftn", "nasa60", "desharnaisL2", "ant-1.7", "CM1", "us")),
+    dataset_family(c("cocomo81e", "coc81_all", "nasa60", "desharnaisL2", "ant-1.7", "CM1", "us")),
     c("cocomo81", "cocomo81", "nasa93", "desharnais", "ant", "CM1", "us")
   )
 })
@@ -49,8 +44,9 @@ test_that("published tasks are the study's matrices, cell for cell and in order"
   tasks <- effort_tasks(columns = "published")
   expect_length(tasks, 20)
   for (task in tasks) {
-    expect_identical(unname(cbind(as.matrix(task$predictors), task$y)), study_matrix(task$name),
-                     label = task$name)
+    file <- data_file("effort", "teak", paste0(sub("telecom", "telecom1", task$name), ".csv"))
+    expect_identical(unname(cbind(as.matrix(task$predictors), task$y)),
+                     unname(as.matrix(utils::read.csv(file, header = FALSE))) + 0, label = task$name)
   }
 })
 

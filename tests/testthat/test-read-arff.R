@@ -68,7 +68,8 @@ test_that("mutated files give one row per data line or a refusal, and nothing el
     at <- sample(length(characters), sample(3, 1))
     characters[at] <- sample(symbols, length(at), replace = TRUE)
     text <- paste(characters, collapse = "")
-    rows <- grep("^[ \t,\u0001]*(%|$)", strsplit(sub("^.*@data[^\n]*", "", text), "\n")[[1]], invert = TRUE)
+    lines <- strsplit(sub("^.*@data[^\n]*", "", text), "\n")[[1]]
+    rows <- grep("^[ \t,\u0001]*(%|$)", lines, invert = TRUE)
     tryCatch(
       if (nrow(suppressMessages(read_arff(text))) == length(rows)) "read" else text,
       softcast_error_read = \(e) "refused", error = \(e) text, warning = \(w) text

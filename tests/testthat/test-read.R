@@ -78,13 +78,14 @@ test_that("ragged lines are errors with their number (case 50)", {
 })
 
 test_that("totals, units, notes and repeated headers are reported and left out (case 50)", {
-  for (total in c("Total,84,425", "TOTAL:,,999", ",84,425", "Average,14,70.83", "Sum of all,84,425")) {
+  for (total in c("Total,84,425", "TOTAL:,,999", ",84,425", "Average,14,70.83",
+                  "Sum of all,84,425")) {
     expect_message(read <- read_lines(heading, six, total), "line 8")
     expect_equal(read, plain)
   }
   for (units in c(",KLOC,hours", "-,(thousand lines),person-months", "text,kloc,hours",
-                  ",Zeilen,Stunden")) {
-    expect_message(read <- read_lines(heading, units, six), "units")
+                  ",Zeilen,Stunden", ",-,-")) {
+    expect_message(read <- read_lines(heading, units, six), "line 2")
     expect_equal(read, plain)
   }
   expect_equal(read_quietly(heading, six[1:3], "Web total,16,65", heading, six[4:6], "",
