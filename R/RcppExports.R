@@ -65,3 +65,11 @@ engine_rank_sums <- function(values, group, groups, a, b) {
     .Call(`_softcast_engine_rank_sums`, values, group, groups, a, b)
 }
 
+engine_paired_statistics <- function(losses, a, b) {
+    .Call(`_softcast_engine_paired_statistics`, losses, a, b)
+}
+
+engine_keyed_uniforms <- function(n, seed, key) {
+    .Call(`_softcast_engine_keyed_uniforms`, n, seed, key)
+}
+

@@ -41,7 +41,7 @@ cross_ids <- function(a, b) c(vctrs::vec_group_id(a + (b - 1) * as.double(max(a)
 
 # For each group, `problem` with the rows where `found`, as in "no prediction in rows 2, 5", or NA.
 # Rows go by the task's row numbers if the table has them.
-describe_rows <- function(found, problem, x, id, groups = max(id)) {
+name_faults <- function(found, problem, x, id, groups = max(id)) {
   text <- rep(NA_character_, groups)
   at <- which(found)
   rows <- split(if ("row" %in% names(x)) x$row[at] else at, id[at])

@@ -11,6 +11,20 @@ rank_sum_p <- function(statistic, tie_term, m, n) {
   p
 }
 
+# `test` comes from engine_paired_statistics() for `n` pairs. `inflation` multiplies the variance.
+signed_rank_p <- function(test, n, inflation = 1) {
+  k <- test$nonzero
+  total <- k * (k + 1) / 2
+  p <- normal_rank_p(test$statistic - total / 2,
+                     inflation * (total * (2 * k + 1) / 12 - test$tie_term / 48))
+  if (inflation == 1 && n < 50) {
+    exact <- which(k == n & test$tie_term == 0)
+    tail <- pmin(test$statistic, total - test$statistic)
+    p[exact] <- pmin(1, 2 * stats::psignrank(tail[exact], n))
+  }
+  p
+}
+
 normal_rank_p <- function(excess, variance) {
   z <- pmax(abs(excess) - 0.5, 0) / sqrt(pmax(variance, 0))
   z[which(excess == 0)] <- 0

@@ -34,4 +34,8 @@ x <- data.frame(sampler = rep(c("loo", "3way"), each = 6), fold = c(1:6, 1:3, 1:
 run_times(x)
 autoplot(run_times(x))
 }
+\seealso{
+Other experiments: 
+\code{\link{autoplot.softcast_predictions}()}
+}
 \concept{experiments}

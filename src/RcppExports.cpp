@@ -205,6 +205,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// engine_paired_statistics
+Rcpp::List engine_paired_statistics(Rcpp::NumericMatrix losses, Rcpp::IntegerVector a, Rcpp::IntegerVector b);
+RcppExport SEXP _softcast_engine_paired_statistics(SEXP lossesSEXP, SEXP aSEXP, SEXP bSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::NumericMatrix >::type losses(lossesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type a(aSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type b(bSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_paired_statistics(losses, a, b));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_keyed_uniforms
+Rcpp::NumericVector engine_keyed_uniforms(int n, double seed, std::string key);
+RcppExport SEXP _softcast_engine_keyed_uniforms(SEXP nSEXP, SEXP seedSEXP, SEXP keySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type n(nSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< std::string >::type key(keySEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_keyed_uniforms(n, seed, key));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_softcast_engine_class_values", (DL_FUNC) &_softcast_engine_class_values, 1},
@@ -223,6 +247,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_softcast_engine_effort_measures", (DL_FUNC) &_softcast_engine_effort_measures, 4},
     {"_softcast_engine_group_means", (DL_FUNC) &_softcast_engine_group_means, 3},
     {"_softcast_engine_rank_sums", (DL_FUNC) &_softcast_engine_rank_sums, 5},
+    {"_softcast_engine_paired_statistics", (DL_FUNC) &_softcast_engine_paired_statistics, 3},
+    {"_softcast_engine_keyed_uniforms", (DL_FUNC) &_softcast_engine_keyed_uniforms, 3},
     {NULL, NULL, 0}
 };
 

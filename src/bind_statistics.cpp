@@ -1,9 +1,11 @@
 #include "bind.h"
 #include "core/compare/rank_statistics.h"
 #include "core/metrics/effort_measures.h"
+#include "core/runtime/random.h"
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -90,4 +92,44 @@ Rcpp::List engine_rank_sums(Rcpp::NumericVector values, Rcpp::IntegerVector grou
   }
   return Rcpp::List::create(Rcpp::Named("statistic") = statistic,
                             Rcpp::Named("tie_term") = tie_term);
+}
+
+// Compares column a[i] of `losses` with column b[i]; NA where either is not finite throughout.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_paired_statistics(Rcpp::NumericMatrix losses, Rcpp::IntegerVector a,
+                                    Rcpp::IntegerVector b) {
+  const std::size_t n = losses.nrow();
+  std::vector<const double*> columns(losses.ncol());
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    const double* column = losses.begin() + j * n;
+    const bool finite = std::all_of(column, column + n, [](double v) { return std::isfinite(v); });
+    columns[j] = finite && n > 0 ? column : nullptr;
+  }
+  const R_xlen_t pairs = a.size();
+  Rcpp::NumericVector statistic(pairs, NA_REAL), tie_term(pairs, NA_REAL), nonzero(pairs, NA_REAL),
+      mean(pairs, NA_REAL), variance(pairs, NA_REAL);
+  for (R_xlen_t i = 0; i < pairs; ++i) {
+    if (i % 256 == 0) Rcpp::checkUserInterrupt();
+    const double* first = columns.at(a[i] - 1);
+    const double* second = columns.at(b[i] - 1);
+    if (first == nullptr || second == nullptr) continue;
+    const softcast::PairedStatistics result = softcast::compare_paired(first, second, n);
+    statistic[i] = result.signed_rank.statistic;
+    tie_term[i] = result.signed_rank.tie_term;
+    nonzero[i] = result.nonzero;
+    mean[i] = result.mean;
+    variance[i] = nan_to_na(result.variance);
+  }
+  return Rcpp::List::create(Rcpp::Named("statistic") = statistic,
+                            Rcpp::Named("tie_term") = tie_term, Rcpp::Named("nonzero") = nonzero,
+                            Rcpp::Named("mean") = mean, Rcpp::Named("variance") = variance);
+}
+
+// Draws from (0, 1) that leave R's own stream alone.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector engine_keyed_uniforms(int n, double seed, std::string key) {
+  softcast::Random random = softcast::Random(seed).keyed(key);
+  Rcpp::NumericVector draws(n);
+  for (double& draw : draws) draw = std::max(random.uniform(), 0x1.0p-54);
+  return draws;
 }

@@ -4,9 +4,63 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <numeric>
 
 namespace softcast {
+namespace {
+
+constexpr double kRounding = 1e-9;
+
+// An integer that sorts as the size of `difference` does, with its sign in the lowest bit. The
+// size is rounded to nine digits, so that ties survive arithmetic and a trip through CSV.
+std::uint64_t rank_key(double difference) {
+  constexpr int kDroppedBits = 22;
+  const double size = std::abs(difference);
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &size, sizeof bits);
+  const std::uint64_t rounded = (bits + (std::uint64_t{1} << (kDroppedBits - 1))) >> kDroppedBits;
+  return (rounded << 1) | (difference > 0 ? 1 : 0);
+}
+
+// Ranking a study is half a million short sorts. Dealing the keys into buckets first leaves them
+// nearly in order, which halves the time.
+void sort_keys(std::vector<std::uint64_t>& keys) {
+  if (keys.size() < 2) return;
+  const auto [lowest, highest] = std::minmax_element(keys.begin(), keys.end());
+  const std::uint64_t low = *lowest;
+  const std::uint64_t range = *highest - low;
+  int shift = 0;
+  while ((range >> shift) > 4 * keys.size()) ++shift;
+  std::vector<std::uint32_t> starts((range >> shift) + 2);
+  for (const std::uint64_t key : keys) ++starts[((key - low) >> shift) + 1];
+  const bool crowded = *std::max_element(starts.begin(), starts.end()) > 64;
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<std::uint64_t> dealt(keys.size());
+  for (const std::uint64_t key : keys) dealt[starts[(key - low) >> shift]++] = key;
+  keys.swap(dealt);
+  if (crowded && shift > 0) return std::sort(keys.begin(), keys.end());
+  for (std::size_t i = 1; i < keys.size(); ++i) {
+    for (std::size_t j = i; j > 0 && keys[j] < keys[j - 1]; --j) std::swap(keys[j], keys[j - 1]);
+  }
+}
+
+RankStatistic signed_rank(const std::vector<std::uint64_t>& sorted_keys) {
+  RankStatistic out;
+  for (std::size_t start = 0, end = 0; start < sorted_keys.size(); start = end) {
+    std::uint64_t positive = 0;
+    for (; end < sorted_keys.size() && sorted_keys[end] >> 1 == sorted_keys[start] >> 1; ++end) {
+      positive += sorted_keys[end] & 1;
+    }
+    const auto run = static_cast<double>(end - start);
+    out.statistic += static_cast<double>(positive) * (static_cast<double>(start) + (run + 1) / 2);
+    out.tie_term += run * run * run - run;
+  }
+  return out;
+}
+
+}  // namespace
 
 RankStatistic rank_sum(const std::vector<double>& a, const std::vector<double>& b) {
   RankStatistic out;
@@ -26,20 +80,28 @@ RankStatistic rank_sum(const std::vector<double>& a, const std::vector<double>& 
   return out;
 }
 
-RankStatistic signed_rank(std::vector<double> differences) {
-  std::sort(differences.begin(), differences.end(),
-            [](double a, double b) { return std::abs(a) < std::abs(b); });
-  RankStatistic out;
-  for (std::size_t start = 0, end = 0; start < differences.size(); start = end) {
-    double positive = 0;
-    for (; end < differences.size() && std::abs(differences[end]) == std::abs(differences[start]);
-         ++end) {
-      positive += differences[end] > 0 ? 1 : 0;
-    }
-    const auto run = static_cast<double>(end - start);
-    out.statistic += positive * (static_cast<double>(start) + (run + 1) / 2);
-    out.tie_term += run * run * run - run;
+PairedStatistics compare_paired(const double* a, const double* b, std::size_t n) {
+  std::vector<std::uint64_t> keys;
+  keys.reserve(n);
+  const auto difference = [&](std::size_t i) {
+    const double gap = a[i] - b[i];
+    return std::abs(gap) > kRounding * (std::abs(a[i]) + std::abs(b[i])) ? gap : 0.0;
+  };
+  PairedStatistics out;
+  for (std::size_t i = 0; i < n; ++i) {
+    const double gap = difference(i);
+    out.mean += gap;
+    if (gap != 0) keys.push_back(rank_key(gap));
   }
+  out.mean /= static_cast<double>(n);
+  for (std::size_t i = 0; i < n; ++i) {
+    const double deviation = difference(i) - out.mean;
+    out.variance += deviation * deviation;
+  }
+  out.variance /= static_cast<double>(n) - 1;
+  out.nonzero = static_cast<double>(keys.size());
+  sort_keys(keys);
+  out.signed_rank = signed_rank(keys);
   return out;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 namespace softcast {
@@ -14,7 +15,15 @@ struct RankStatistic {
 // Both samples are sorted and hold no NaN.
 RankStatistic rank_sum(const std::vector<double>& a, const std::vector<double>& b);
 
-// The sum of the ranks, by size, of the positive differences. None is zero or NaN.
-RankStatistic signed_rank(std::vector<double> differences);
+// Two paired samples, by their differences a - b. Differences within rounding error are zero.
+struct PairedStatistics {
+  RankStatistic signed_rank;  // The sum of the ranks, by size, of the positive differences.
+  double nonzero = 0;
+  double mean = 0;
+  double variance = 0;
+};
+
+// `a` and `b` each point to `n` finite values.
+PairedStatistics compare_paired(const double* a, const double* b, std::size_t n);
 
 }  // namespace softcast

@@ -1,0 +1,205 @@
+#' Plot rankings and comparisons
+#'
+#' @description
+#' A result of [rank_methods()] is drawn in one of these ways, chosen by default to suit it:
+#'
+#' * `"tally"`: bars of wins, ties and losses.
+#' * `"critical_difference"`, for the test `"friedman"`: mean ranks, with bars that join the methods
+#'   that Nemenyi's test cannot separate.
+#' * `"groups"`, for the test `"scott_knott"`: mean ranks, marked with their groups.
+#' * `"intervals"`, if there were `resamples`: mean ranks with their bootstrap intervals.
+#' * `"datasets"`, for `by = "dataset"`: a heat map of methods by data sets.
+#'
+#' [compare_methods()] is drawn as Cliff's delta of each pair, [compare_guessing()] as each
+#' method's SA against what guessing can reach, and [rank_stability()] as a heat map of ranks.
+#'
+#' @param object A result of one of those four functions. Subset its rows to draw fewer methods.
+#' @param type A string, as listed above, or `NULL` to choose by the result.
+#' @param ... Not used.
+#' @return A ggplot.
+#' @family rankings
+#' @examples
+#' set.seed(1)
+#' x <- expand.grid(row = 1:30, method = c("good", "fair", "poor"), dataset = letters[1:6])
+#' x$actual <- 10 * x$row
+#' x$predicted <- x$actual * rlnorm(nrow(x), sdlog = c(0.2, 0.3, 0.9)[x$method])
+#' autoplot(rank_methods(x))
+#' autoplot(rank_methods(x, test = "scott_knott"))
+#' autoplot(compare_methods(x, "good"))
+#' @export
+autoplot.softcast_ranking <- function(object, type = NULL, ...) {
+  rlang::check_dots_empty()
+  needs <- list(datasets = "dataset", critical_difference = "critical_difference",
+                intervals = c("rank_low", "rank_high"), groups = "mean_rank",
+                tally = c("wins", "ties", "losses"))
+  object <- check_data_frame(object, c("method", "rank"))
+  type <- check_choice(type %||% usual_ranking_plot(object), names(needs), arg = "type")
+  object <- check_data_frame(object, needs[[type]])
+  if (type == "datasets") return(plot_ranking_grid(object))
+  object$panel <- panel_labels(object, c("dataset", "sampler", "measure"))
+  object$method <- best_on_top(object$method, object$rank)
+  plot <- switch(type, tally = plot_tally(object), intervals = plot_rank_intervals(object),
+                 groups = plot_rank_groups(object),
+                 critical_difference = plot_critical_difference(object))
+  panels <- if (nlevels(object$panel) > 1) ggplot2::facet_wrap("panel")
+  plot + panels + ggplot2::labs(y = NULL) + theme_softcast() +
+    theme_method_axis(nlevels(object$method))
+}
+
+usual_ranking_plot <- function(object) {
+  if (length(unique(object[["dataset"]])) > 1) return("datasets")
+  if ("critical_difference" %in% names(object)) return("critical_difference")
+  if ("rank_low" %in% names(object)) return("intervals")
+  if ("scott_knott" %in% object[["test"]]) "groups" else "tally"
+}
+
+panel_labels <- function(object, columns) {
+  keys <- Filter(function(key) length(unique(key)) > 1, object[intersect(columns, names(object))])
+  label <- rep_len(c(do.call(paste, c(unname(keys), sep = ", ")), if (length(keys) == 0) "all"),
+                   nrow(object))
+  factor(label, unique(label))
+}
+
+# Among equals, the order of the rows stands.
+best_on_top <- function(method, loss) {
+  stats::reorder(factor(method, rev(unique(method))), -rank_losses(loss))
+}
+
+plot_tally <- function(object) {
+  outcomes <- c("wins", "ties", "losses")
+  bars <- data.frame(object[c("method", "panel")], count = unlist(object[outcomes]),
+                     outcome = factor(rep(outcomes, each = nrow(object)), outcomes),
+                     row.names = NULL)
+  ggplot2::ggplot(bars, ggplot2::aes(.data$count, .data$method, fill = .data$outcome)) +
+    ggplot2::geom_col(position = ggplot2::position_stack(reverse = TRUE), orientation = "y") +
+    ggplot2::scale_fill_manual(values = c(softcast_colours[1], "grey85", softcast_colours[2])) +
+    ggplot2::labs(x = "Comparisons with other methods", fill = NULL)
+}
+
+plot_mean_ranks <- function(object) {
+  ggplot2::ggplot(object, ggplot2::aes(.data$mean_rank, .data$method)) +
+    ggplot2::labs(x = "Mean rank (1 is best)")
+}
+
+plot_rank_intervals <- function(object) {
+  plot_mean_ranks(object) +
+    ggplot2::geom_linerange(ggplot2::aes(xmin = .data$rank_low, xmax = .data$rank_high),
+                            colour = softcast_colours[1], orientation = "y") +
+    ggplot2::geom_point() +
+    ggplot2::labs(caption = "Lines are bootstrap intervals.")
+}
+
+plot_rank_groups <- function(object) {
+  object$odd <- object$rank %% 2 == 1
+  plot_mean_ranks(object) +
+    ggplot2::geom_point(ggplot2::aes(colour = .data$odd), show.legend = FALSE, size = 2) +
+    ggplot2::geom_text(ggplot2::aes(label = .data$rank, colour = .data$odd), hjust = -0.9,
+                       size = if (nlevels(object$method) > 40) 2.2 else 3.2, show.legend = FALSE) +
+    ggplot2::scale_colour_manual(values = c("TRUE" = softcast_colours[1],
+                                            "FALSE" = softcast_colours[2])) +
+    ggplot2::scale_x_continuous(expand = ggplot2::expansion(c(0.04, 0.08))) +
+    ggplot2::labs(caption = "Numbers are groups; the methods of a group are not told apart.")
+}
+
+plot_critical_difference <- function(object) {
+  difference <- object$critical_difference
+  if (nlevels(object$panel) > 1) {
+    # Panels order their methods differently, so no bar could join neighbours.
+    object$rank_low <- object$mean_rank - difference / 2
+    object$rank_high <- object$mean_rank + difference / 2
+    return(plot_rank_intervals(object) +
+             ggplot2::labs(caption = "Methods whose lines overlap are not told apart."))
+  }
+  sorted <- object[order(object$method, decreasing = TRUE), ]
+  last <- findInterval(sorted$mean_rank + difference[1], sorted$mean_rank)
+  first <- which(!duplicated(last) & last > seq_along(last))
+  bars <- data.frame(mean_rank = sorted$mean_rank[first], method = sorted$method[first],
+                     last = sorted$method[last[first]])
+  step <- max(diff(range(object$mean_rank)), 1) / max(25, 3 * nrow(bars))
+  bars$mean_rank <- min(object$mean_rank) - step * (rev(seq_len(nrow(bars))) + 0.5)
+  plot_mean_ranks(object) +
+    ggplot2::geom_point() +
+    ggplot2::geom_segment(ggplot2::aes(xend = .data$mean_rank, yend = .data$last), bars,
+                          colour = softcast_colours[1], lineend = "round",
+                          linewidth = if (nrow(bars) > 12) 0.5 else 1.2) +
+    ggplot2::scale_x_continuous(breaks = whole_breaks) +
+    ggplot2::labs(
+      subtitle = paste("Critical difference:", signif(difference[1], 3)),
+      caption = "Bars join methods whose mean ranks differ by less than the critical difference."
+    )
+}
+
+plot_ranking_grid <- function(object, call = caller_env()) {
+  measure <- intersect(names(object), measure_registry$measure)[1]
+  if (is.na(measure)) {
+    abort_softcast("{.arg object} has lost the column of its measure.", "column", call = call)
+  }
+  if ("measure" %in% names(object)) object <- object[object$measure == measure, ]
+  plot_method_grid(
+    data.frame(method = label_column(object, "method"), dataset = label_column(object, "dataset"),
+               panel = label_column(object, "sampler"), value = object[[measure]]),
+    measure
+  )
+}
+
+#' @rdname autoplot.softcast_ranking
+#' @export
+autoplot.softcast_comparison <- function(object, ...) {
+  rlang::check_dots_empty()
+  object <- check_data_frame(object, c("method_a", "method_b", "cliffs_delta", "outcome"))
+  object$pair <- best_on_top(paste(object$method_a, "against", object$method_b),
+                             -object$cliffs_delta)
+  object$panel <- panel_labels(object, c("sampler", "measure"))
+  ggplot2::ggplot(object, ggplot2::aes(.data$cliffs_delta, .data$pair, colour = .data$outcome,
+                                       shape = .data$outcome)) +
+    ggplot2::geom_vline(xintercept = 0) +
+    ggplot2::geom_vline(xintercept = c(-0.147, 0.147), linetype = "dotted") +
+    ggplot2::geom_point(size = 2, na.rm = TRUE) +
+    (if (nlevels(object$panel) > 1) ggplot2::facet_wrap("panel")) +
+    ggplot2::scale_colour_manual(values = c(win = softcast_colours[1], tie = "grey50",
+                                            loss = softcast_colours[2])) +
+    ggplot2::scale_shape_manual(values = c(win = 17, tie = 1, loss = 15)) +
+    ggplot2::labs(x = "Cliff's delta (positive favours the first method)", y = NULL,
+                  colour = NULL, shape = NULL,
+                  caption = "A point per test. Effects between the dotted lines are negligible.") +
+    theme_softcast() +
+    theme_method_axis(nlevels(object$pair))
+}
+
+#' @rdname autoplot.softcast_ranking
+#' @export
+autoplot.softcast_guessing <- function(object, ...) {
+  rlang::check_dots_empty()
+  object <- check_data_frame(object, c("sa", "sa_needed", "beats_guessing"))
+  object$method <- best_on_top(as.character(label_column(object, "method")), -object$sa)
+  object$panel <- panel_labels(object, c("dataset", "sampler"))
+  object$verdict <- ifelse(object$beats_guessing %in% TRUE, "beats guessing", "does not")
+  ggplot2::ggplot(object, ggplot2::aes(pmax(.data$sa, -1), .data$method, colour = .data$verdict)) +
+    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$sa_needed), linetype = "dashed",
+                        na.rm = TRUE) +
+    ggplot2::geom_point(na.rm = TRUE) +
+    (if (nlevels(object$panel) > 1) ggplot2::facet_wrap("panel")) +
+    ggplot2::scale_colour_manual(values = c("beats guessing" = softcast_colours[1],
+                                            "does not" = softcast_colours[2])) +
+    ggplot2::labs(x = measure_property("sa", "label"), y = NULL, colour = NULL, caption = paste(
+      "Lucky guessing reaches the dashed line.",
+      if (any(object$sa < -1, na.rm = TRUE)) "Values below -1 are drawn at -1."
+    )) +
+    theme_softcast() +
+    theme_method_axis(nlevels(object$method))
+}
+
+#' @rdname autoplot.softcast_ranking
+#' @export
+autoplot.softcast_rank_stability <- function(object, ...) {
+  rlang::check_dots_empty()
+  object <- check_data_frame(object, c("varied", "setting", "method", "rank", "reference_rank"))
+  object$method <- best_on_top(object$method, object$reference_rank)
+  object$setting <- label_column(object, "setting")
+  object$dark <- object$rank <= mean(range(object$rank))
+  ggplot2::ggplot(object, ggplot2::aes(.data$setting, .data$method)) +
+    rank_tiles(if (nlevels(object$method) <= 30) object$rank) +
+    ggplot2::facet_grid(cols = ggplot2::vars(.data$varied), scales = "free_x", space = "free_x") +
+    ggplot2::labs(fill = "Rank (1 is best)") +
+    theme_method_axis(nlevels(object$method))
+}

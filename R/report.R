@@ -1,0 +1,59 @@
+#' Write a report that compares methods
+#'
+#' Turns a prediction table into one self-contained HTML page: the verdict on one method, the
+#' ranking and its stability, the plots, and the seed, splits and versions of the run. It needs the
+#' package rmarkdown, and pandoc.
+#'
+#' To change the report, start from its template:
+#' `rmarkdown::draft("report.Rmd", "comparison", package = "softcast")`.
+#'
+#' @inheritParams rank_methods
+#' @param x A prediction table. One read back from CSV has lost its seed and versions, and the
+#'   report says so; keep them by saving it with [saveRDS()], or add a column `seed`.
+#' @param path A string: the HTML file to write, in a folder that exists. It is overwritten.
+#' @param method A string: the method to set against the others; or `NULL` for the best.
+#' @param measure A string: the measure to rank by, as for [rank_methods()].
+#' @param title A string: the report's heading.
+#' @return `path`, invisibly.
+#' @family rankings
+#' @examplesIf rlang::is_installed("rmarkdown") && rmarkdown::pandoc_available()
+#' x <- data.frame(method = rep(c("model", "mean"), each = 20), actual = 1:20,
+#'                 predicted = c(1:20 * 1.1, rep(10.5, 20)))
+#' \donttest{
+#' render_report(x, tempfile(fileext = ".html"))
+#' }
+#' @export
+render_report <- function(x, path, method = NULL, measure = NULL,
+                          title = "Comparison of prediction methods", alpha = 0.05,
+                          positive = NULL) {
+  check_string(path)
+  check_string(title)
+  check_probability(alpha)
+  if (!is.null(measure)) check_string(measure)
+  methods <- read_comparison(x, measure, positive, TRUE)$methods
+  if (!is.null(method)) check_choice(check_string(method), methods, arg = "method")
+  if (!grepl("[.]html?$", path, ignore.case = TRUE) || !dir.exists(dirname(path))) {
+    abort_argument(path, "the name of an .html file in a folder that exists", "path",
+                   rlang::current_env())
+  }
+  rlang::check_installed(c("rmarkdown", "htmltools"), "to write a report.")
+  if (!rmarkdown::pandoc_available()) {
+    abort_softcast("A report needs pandoc: install it from {.url https://pandoc.org}.", "pandoc")
+  }
+
+  # Rendering writes beside its input, and the package's own folder may be read-only.
+  folder <- tempfile("softcast-report")
+  dir.create(folder)
+  on.exit(unlink(folder, recursive = TRUE))
+  file.copy(system.file("rmarkdown/templates/comparison/skeleton/skeleton.Rmd",
+                        package = "softcast", mustWork = TRUE), folder)
+  page <- rmarkdown::render(
+    file.path(folder, "skeleton.Rmd"), envir = new.env(parent = globalenv()), quiet = TRUE,
+    params = list(predictions = x, title = title, method = method, measure = measure,
+                  positive = positive, alpha = alpha)
+  )
+  if (dir.exists(path) || !file.copy(page, path, overwrite = TRUE, copy.mode = FALSE)) {
+    abort_softcast("Could not write {.file {path}}: choose another {.arg path}.", "file")
+  }
+  invisible(path)
+}
