@@ -14,7 +14,7 @@
 #' @param na_rm `TRUE` to leave out rows with a missing value, which are otherwise an error.
 #' @inheritParams classifier_metrics
 #' @return `classifier_curves()` gives a tibble with a row for each group and distinct score: the
-#'   grouping columns, `positive`, `type`, `threshold` (`Inf` where nothing is flagged), `recall`,
+#'   grouping columns, `positive`, `type`, `threshold` (the lowest score flagged), `recall`,
 #'   and either `false_alarm` and `precision`, or `lines`.
 #'
 #'   `roc_dominance()` gives a row for each pair: `method_a`, `method_b`, `relation`

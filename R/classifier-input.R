@@ -153,7 +153,7 @@ classify_scores <- function(score, threshold, call) {
   if (is.null(threshold) && (min(score, 0, na.rm = TRUE) < 0 || max(score, 1, na.rm = TRUE) > 1)) {
     return(NULL)
   }
-  engine_class_labels(score >= check_number(threshold %||% 0.5, call = call), 1)
+  engine_class_labels(score > check_number(threshold %||% 0.5, call = call), 1)
 }
 
 # How many different cases each group has. Repeats, and other methods' or samplers' predictions of

@@ -34,7 +34,7 @@
 #'   Naming them saves the work of the others.
 #' @param scores How measures of the scores combine folds: `"averaged"`, `"pooled"` (within each
 #'   repeat), or `"auto"`, which pools only if no fold has both classes.
-#' @param threshold A number: scores at or above it count as positive, in place of `predicted`. If
+#' @param threshold A number: scores above it count as positive, in place of `predicted`. If
 #'   there is no `predicted` and the scores lie between 0 and 1, it defaults to 0.5.
 #' @param na_rm `TRUE` to judge a group on the predictions that it has. By default a missing class
 #'   or prediction makes the group's measures `NA`. Either way `reason` counts them.

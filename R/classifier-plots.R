@@ -184,3 +184,22 @@ autoplot.softcast_fold_bias <- function(object, ...) {
     ggplot2::labs(x = "Positive cases (%)", y = "Bias of F (% of the true value)") +
       theme_softcast()
 }
+
+#' @rdname classifier_plots
+#' @export
+autoplot.softcast_recovered_confusion <- function(object, ...) {
+  data <- check_data_frame(object, c("consistent", "mcc", "mcc_low", "mcc_high", "verdict"))
+  labels <- names(Filter(Negate(is.numeric), data[seq_len(match("consistent", names(data)) - 1)]))
+  data$.result <- make.unique(as.character(join_columns(data, labels, seq_len(nrow(data)))), " ")
+  ggplot2::ggplot(data, ggplot2::aes(y = .data$.result, colour = .data$verdict)) +
+    chance_line() +
+    ggplot2::geom_linerange(ggplot2::aes(xmin = .data$mcc_low, xmax = .data$mcc_high),
+                            na.rm = TRUE) +
+    ggplot2::geom_point(ggplot2::aes(.data$mcc), na.rm = TRUE) +
+    ggplot2::geom_label(ggplot2::aes(0, label = "figures inconsistent"), colour = "black", size = 3,
+                        data = data[!data$consistent, ]) +
+    ggplot2::scale_y_discrete(limits = rev(data$.result),
+                              guide = ggplot2::guide_axis(check.overlap = TRUE)) +
+    scale_verdict(data$verdict) + theme_softcast() +
+    ggplot2::labs(x = "MCC and the range that the figures allow (0 is chance)", y = NULL)
+}

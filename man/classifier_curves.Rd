@@ -41,7 +41,7 @@ lines read).}
 }
 \value{
 \code{classifier_curves()} gives a tibble with a row for each group and distinct score: the
-grouping columns, \code{positive}, \code{type}, \code{threshold} (\code{Inf} where nothing is flagged), \code{recall},
+grouping columns, \code{positive}, \code{type}, \code{threshold} (the lowest score flagged), \code{recall},
 and either \code{false_alarm} and \code{precision}, or \code{lines}.
 
 \code{roc_dominance()} gives a row for each pair: \code{method_a}, \code{method_b}, \code{relation}
@@ -73,6 +73,7 @@ Other classifier measures:
 \code{\link{combine_folds}()},
 \code{\link{compare_classifiers}()},
 \code{\link{confusion_metrics}()},
+\code{\link{recover_confusion}()},
 \code{\link{simulate_fold_bias}()}
 }
 \concept{classifier measures}

@@ -36,7 +36,7 @@ Naming them saves the work of the others.}
 \item{scores}{How measures of the scores combine folds: \code{"averaged"}, \code{"pooled"} (within each
 repeat), or \code{"auto"}, which pools only if no fold has both classes.}
 
-\item{threshold}{A number: scores at or above it count as positive, in place of \code{predicted}. If
+\item{threshold}{A number: scores above it count as positive, in place of \code{predicted}. If
 there is no \code{predicted} and the scores lie between 0 and 1, it defaults to 0.5.}
 
 \item{beta}{A positive number: how many times as much recall matters as precision in \code{f_beta}.}
@@ -100,6 +100,7 @@ Other classifier measures:
 \code{\link{combine_folds}()},
 \code{\link{compare_classifiers}()},
 \code{\link{confusion_metrics}()},
+\code{\link{recover_confusion}()},
 \code{\link{simulate_fold_bias}()}
 }
 \concept{classifier measures}

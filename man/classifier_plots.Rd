@@ -8,6 +8,7 @@
 \alias{autoplot.softcast_classifier_comparison}
 \alias{autoplot.softcast_fold_ways}
 \alias{autoplot.softcast_fold_bias}
+\alias{autoplot.softcast_recovered_confusion}
 \title{Plot results about classifiers}
 \usage{
 \method{autoplot}{softcast_classifier_metrics}(object, type = c("mcc", "f1", "roc"), ...)
@@ -21,6 +22,8 @@
 \method{autoplot}{softcast_fold_ways}(object, ...)
 
 \method{autoplot}{softcast_fold_bias}(object, ...)
+
+\method{autoplot}{softcast_recovered_confusion}(object, ...)
 }
 \arguments{
 \item{object}{A result of \code{\link[=classifier_metrics]{classifier_metrics()}}, \code{\link[=confusion_metrics]{confusion_metrics()}}, \code{\link[=classifier_curves]{classifier_curves()}},
@@ -50,6 +53,7 @@ Other classifier measures:
 \code{\link{combine_folds}()},
 \code{\link{compare_classifiers}()},
 \code{\link{confusion_metrics}()},
+\code{\link{recover_confusion}()},
 \code{\link{simulate_fold_bias}()}
 }
 \concept{classifier measures}

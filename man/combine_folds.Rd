@@ -24,7 +24,7 @@ tables from \code{\link[=run_experiment]{run_experiment()}}.}
 \item{by}{A character vector of the columns to group by, or \code{NULL}. Add \code{"iteration"} and
 \code{"fold"} for a row for each fold.}
 
-\item{threshold}{A number: scores at or above it count as positive, in place of \code{predicted}. If
+\item{threshold}{A number: scores above it count as positive, in place of \code{predicted}. If
 there is no \code{predicted} and the scores lie between 0 and 1, it defaults to 0.5.}
 
 \item{na_rm}{\code{TRUE} to judge a group on the predictions that it has. By default a missing class
@@ -72,6 +72,7 @@ Other classifier measures:
 \code{\link{classifier_plots}},
 \code{\link{compare_classifiers}()},
 \code{\link{confusion_metrics}()},
+\code{\link{recover_confusion}()},
 \code{\link{simulate_fold_bias}()}
 }
 \concept{classifier measures}

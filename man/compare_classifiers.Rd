@@ -33,7 +33,7 @@ tables from \code{\link[=run_experiment]{run_experiment()}}.}
 \item{scores}{How measures of the scores combine folds: \code{"averaged"}, \code{"pooled"} (within each
 repeat), or \code{"auto"}, which pools only if no fold has both classes.}
 
-\item{threshold}{A number: scores at or above it count as positive, in place of \code{predicted}. If
+\item{threshold}{A number: scores above it count as positive, in place of \code{predicted}. If
 there is no \code{predicted} and the scores lie between 0 and 1, it defaults to 0.5.}
 
 \item{level}{A number between 0 and 1: the confidence of the interval and of the verdict.}
@@ -75,6 +75,7 @@ Other classifier measures:
 \code{\link{classifier_plots}},
 \code{\link{combine_folds}()},
 \code{\link{confusion_metrics}()},
+\code{\link{recover_confusion}()},
 \code{\link{simulate_fold_bias}()}
 }
 \concept{classifier measures}

@@ -62,6 +62,7 @@ Other classifier measures:
 \code{\link{classifier_plots}},
 \code{\link{combine_folds}()},
 \code{\link{compare_classifiers}()},
+\code{\link{recover_confusion}()},
 \code{\link{simulate_fold_bias}()}
 }
 \concept{classifier measures}

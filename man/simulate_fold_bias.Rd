@@ -51,6 +51,7 @@ Other classifier measures:
 \code{\link{classifier_plots}},
 \code{\link{combine_folds}()},
 \code{\link{compare_classifiers}()},
-\code{\link{confusion_metrics}()}
+\code{\link{confusion_metrics}()},
+\code{\link{recover_confusion}()}
 }
 \concept{classifier measures}

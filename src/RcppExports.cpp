@@ -157,6 +157,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// engine_recover
+Rcpp::List engine_recover(Rcpp::List figures, std::vector<double> n, int keep, int threads);
+RcppExport SEXP _softcast_engine_recover(SEXP figuresSEXP, SEXP nSEXP, SEXP keepSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type figures(figuresSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type n(nSEXP);
+    Rcpp::traits::input_parameter< int >::type keep(keepSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_recover(figures, n, keep, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // engine_probe
 int engine_probe();
 RcppExport SEXP _softcast_engine_probe() {
@@ -243,6 +256,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_softcast_engine_inspection_cuts", (DL_FUNC) &_softcast_engine_inspection_cuts, 4},
     {"_softcast_engine_combine_folds", (DL_FUNC) &_softcast_engine_combine_folds, 3},
     {"_softcast_engine_simulate_folds", (DL_FUNC) &_softcast_engine_simulate_folds, 8},
+    {"_softcast_engine_recover", (DL_FUNC) &_softcast_engine_recover, 4},
     {"_softcast_engine_probe", (DL_FUNC) &_softcast_engine_probe, 0},
     {"_softcast_engine_effort_measures", (DL_FUNC) &_softcast_engine_effort_measures, 4},
     {"_softcast_engine_group_means", (DL_FUNC) &_softcast_engine_group_means, 3},

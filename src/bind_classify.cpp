@@ -1,6 +1,7 @@
 #include "bind.h"
 #include "core/classify/folds.h"
 #include "core/classify/inspection.h"
+#include "core/classify/recover.h"
 #include "core/classify/scores.h"
 #include "core/runtime/parallel.h"
 
@@ -248,4 +249,37 @@ Rcpp::List engine_simulate_folds(Rcpp::IntegerVector positives, Rcpp::LogicalVec
     }
   }
   return rows.columns();
+}
+
+// `figures` has a row for each figure: its `result` (from 1), `measure`, `value` and `tolerance`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_recover(Rcpp::List figures, std::vector<double> n, int keep, int threads) {
+  const Rcpp::IntegerVector result = figures["result"];
+  const Rcpp::NumericVector value = figures["value"], tolerance = figures["tolerance"];
+  const auto measure = Rcpp::as<std::vector<std::string>>(figures["measure"]);
+  std::vector<Figures> reported(n.size());
+  for (R_xlen_t i = 0; i < result.size(); ++i) {
+    reported[result[i] - 1].push_back(
+        {&measure_named(measure[i]), value[i], {value[i] - tolerance[i], value[i] + tolerance[i]}});
+  }
+  std::vector<Recovery> recovered(n.size());
+  softcast::parallel_for(
+      n.size(), threads, [&](std::size_t i) { recovered[i] = recover(reported[i], n[i], keep); },
+      softcast::watch_for_interrupt);
+
+  Rows rows({"finding", "tp", "fp", "fn", "tn", "mcc_low", "mcc_high", "n_matrices"});
+  Rows whole({"result", "tp", "fp", "fn", "tn"});
+  std::vector<std::string> settled_by;
+  for (const Recovery& one : recovered) {
+    const Range range = one.mcc.empty() ? Range{kUndefined, kUndefined} : one.mcc;
+    rows.add({static_cast<double>(one.finding), one.matrix.tp, one.matrix.fp, one.matrix.fn,
+              one.matrix.tn, range.low, range.high, one.whole_count});
+    settled_by.push_back(one.settled_by);
+    for (const Confusion& m : one.whole) {
+      whole.add({static_cast<double>(settled_by.size()), m.tp, m.fp, m.fn, m.tn});
+    }
+  }
+  return Rcpp::List::create(Rcpp::Named("rows") = rows.columns(),
+                            Rcpp::Named("whole") = whole.columns(),
+                            Rcpp::Named("settled_by") = settled_by);
 }

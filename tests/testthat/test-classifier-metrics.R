@@ -148,7 +148,7 @@ test_that("scores become classes only at a meaningful threshold", {
   x <- data.frame(actual = c(1, 0, 1, 0), score = c(40, 30, 20, 10))
   expect_columns(classifier_metrics(x), auc = 0.75, mcc = NA_real_)
   expect_match(classifier_metrics(x)$reason, "threshold")
-  expect_columns(classifier_metrics(x, threshold = 20), tp = 2, fp = 1)
+  expect_columns(classifier_metrics(x, threshold = 10), tp = 2, fp = 1)
 })
 
 test_that("effort-aware measures match a worked example and average over ties", {

@@ -1,0 +1,232 @@
+#' Recover confusion matrices from published figures
+#'
+#' `recover_confusion()` turns the measures that a paper reports back into confusion matrices, and
+#' so into MCC and every other measure. It allows for rounding, says when the figures cannot all be
+#' true, and says what else would be needed when they are too few. `matching_matrices()` lists the
+#' matrices of `n` cases that fit.
+#'
+#' Almost any three measures determine a matrix, but precision, recall and F never do. Rows may
+#' report different measures: leave the others `NA`.
+#'
+#' The matrix shown is the one closest to the figures as printed. `mcc_low` and `mcc_high` hold the
+#' MCC of every matrix that rounds to those figures, which can be a wide range: quote it. It is
+#' exact when `n_matrices` is known, or when the figures are all ratios of counts. With MCC, kappa,
+#' G-mean and the like among them it can be wider than necessary, and a slight contradiction can go
+#' unnoticed.
+#'
+#' `consistent = FALSE` is certain, provided that the figures come from one matrix. Figures that
+#' were averaged over folds need not fit any, so it is a reason to ask, not proof of an error.
+#' `consistent = TRUE` proves nothing.
+#'
+#' @param precision,recall,accuracy,specificity Numeric vectors of proportions, not percentages, of
+#'   one length or of length 1. Or give a data frame as the first argument: its columns named like
+#'   any measure, `n`, `positives` or `digits` are used, and the others are kept as labels.
+#' @param ... Further measures, by name: `f1`, `npv`, `false_alarm`, `miss_rate`, `error_rate`,
+#'   `prevalence`, `flagged` (the share predicted positive), `mcc`, `kappa`, `g_mean`, `balance`,
+#'   `balanced_accuracy`, `informedness`, `markedness` and `fowlkes_mallows`.
+#' @param n,positives Whole numbers of cases and of positive cases, where known.
+#' @param digits Whole numbers: the decimal places to which each row's figures were rounded. By
+#'   default each figure has as many as it shows, and at least 2. Give it if figures end in 0, for a
+#'   narrower range, or if they have one decimal place.
+#' @param truncated `TRUE` if the figures may have been cut short or rounded up, which doubles the
+#'   tolerance.
+#' @inheritParams simulate_fold_bias
+#' @return `recover_confusion()` gives a tibble with a row for each result. It has the columns of
+#'   [confusion_metrics()], with the cells as shares of 1 if `n` is unknown, and:
+#'
+#'   | Column | Meaning |
+#'   |---|---|
+#'   | `consistent` | Whether the figures can all be true |
+#'   | `determined` | Whether they fix one matrix; if not, only reported measures are given |
+#'   | `mcc_low`, `mcc_high` | The range of MCC that the figures allow |
+#'   | `n_matrices` | How many matrices of `n` cases fit; `NA` past 3 million candidates |
+#'   | `matrices` | The closest five of them, as text: TP, FP, FN, TN |
+#'   | `settled_by` | The further measures that would determine the matrix |
+#'   | `verdict` | From the range; may also be `"above chance, untested"` or `"cannot tell"` |
+#'
+#'   `matching_matrices()` gives a row for each matrix, closest first and at most `limit` for each
+#'   result: the number of the `result`, its `n_matrices`, and the columns of [confusion_metrics()].
+#' @references Bowes, Hall and Gray (2014), \doi{10.1007/s10515-013-0129-8}, who first recovered
+#'   matrices in this way.
+#' @family classifier measures
+#' @export
+#' @examples
+#' recover_confusion(precision = 0.682, recall = 0.621, accuracy = 0.641)
+#'
+#' paper <- data.frame(
+#'   model = c("tree", "network", "forest"),
+#'   precision = c(0.10, 0.70, 0.90),
+#'   recall = c(0.33, 0.60, 0.80),
+#'   accuracy = c(0.45, NA, 0.88),
+#'   f1 = c(0.15, 0.65, 0.95),
+#'   n = c(200, NA, NA)
+#' )
+#' checked <- recover_confusion(paper)
+#' checked[c("model", "consistent", "mcc_low", "mcc_high", "verdict", "settled_by")]
+#' autoplot(checked)
+#'
+#' matching_matrices(precision = 0.09, recall = 0.5, accuracy = 0.5, n = 220)
+recover_confusion <- function(precision = NULL, recall = NULL, accuracy = NULL, specificity = NULL,
+                              ..., n = NULL, digits = NULL, positives = NULL, truncated = FALSE,
+                              threads = NULL) {
+  report <- read_report(rlang::list2(
+    precision = precision, recall = recall, accuracy = accuracy, specificity = specificity, ...,
+    n = n, digits = digits, positives = positives
+  ), truncated)
+  threads <- resolve_threads(threads)
+  found <- engine_recover(report$figures, report$n, 5, threads)
+  rows <- found$rows
+  finding <- c("determined", "underdetermined", "contradictory", "not whole")[rows$finding + 1]
+  result <- measure_confusion(rows, report$n)
+  result$n <- report$n
+  for (name in intersect(names(report$values), names(result))) {
+    result[[name]] <- ifelse(finding == "determined", result[[name]], report$values[[name]])
+  }
+  settled_by <- replace(found$settled_by, !nzchar(found$settled_by), NA)
+  result$verdict <- judge_mcc_range(rows$mcc_low, rows$mcc_high, report$n, finding == "determined")
+  result$reason <- explain_recovery(result$reason, finding, settled_by, report$n, rows$n_matrices)
+  listed <- tapply(do.call(paste, c(found$whole[confusion_cells], sep = ",")),
+                   factor(found$whole$result, seq_along(finding)), paste, collapse = "; ")
+  summary <- list(consistent = finding %in% c("determined", "underdetermined"),
+                  determined = finding == "determined", mcc = result$mcc, mcc_low = rows$mcc_low,
+                  mcc_high = rows$mcc_high, verdict = result$verdict)
+  result <- c(summary, result[setdiff(names(result), names(summary))],
+              list(n_matrices = rows$n_matrices, matrices = as.character(listed),
+                   settled_by = settled_by))
+  labels <- report$labels
+  taken <- names(labels) %in% names(result)
+  names(labels)[taken] <- paste0("reported_", names(labels)[taken])
+  new_result(c(labels, result), "recovered_confusion")
+}
+
+#' @rdname recover_confusion
+#' @param limit The whole number of matrices to list for each result, at most 100,000.
+#' @export
+matching_matrices <- function(precision = NULL, recall = NULL, accuracy = NULL, specificity = NULL,
+                              ..., n = NULL, digits = NULL, positives = NULL, truncated = FALSE,
+                              limit = 1000, threads = NULL) {
+  report <- read_report(rlang::list2(
+    precision = precision, recall = recall, accuracy = accuracy, specificity = specificity, ...,
+    n = n, digits = digits, positives = positives
+  ), truncated)
+  if (anyNA(report$n)) {
+    abort_softcast("Result {which(is.na(report$n))[1]} needs {.arg n}, its number of cases.",
+                   "argument")
+  }
+  limit <- check_count(limit, max = 1e5)
+  threads <- resolve_threads(threads)
+  found <- engine_recover(report$figures, report$n, limit, threads)
+  unsearched <- which(is.na(found$rows$n_matrices) & !is.na(found$rows$mcc_low))
+  if (length(unsearched) > 0) {
+    abort_softcast(c("Result {unsearched[1]} leaves more than 3 million matrices to try.",
+                     i = "Give more measures, {.arg positives} or {.arg digits}."), "limit")
+  }
+  result <- as.integer(found$whole$result)
+  new_result(c(list(result = result, n_matrices = found$rows$n_matrices[result]),
+               measure_confusion(found$whole, report$n[result])), "classifier_metrics")
+}
+
+# Each name that a paper's figure can go by, as `offset + slope * figure` of an engine's measure.
+reportable <- local({
+  own <- c("precision", "recall", "accuracy", "specificity", "f1", "npv", "prevalence", "flagged",
+           "g_mean", "balance", "fowlkes_mallows", "mcc", "kappa", "informedness", "markedness")
+  rbind(
+    data.frame(name = own, measure = own, offset = 0, slope = 1, min = rep(c(0, -1), c(11, 4))),
+    data.frame(name = c("false_alarm", "miss_rate", "error_rate", "balanced_accuracy"),
+               measure = c("specificity", "recall", "accuracy", "informedness"),
+               offset = c(1, 1, 1, -1), slope = c(-1, -1, -1, 2), min = 0)
+  )
+})
+
+# Returns `figures` for the engine, `n`, the reported `values` and a table's other columns.
+read_report <- function(arguments, truncated, call = caller_env()) {
+  check_flag(truncated, call = call)
+  known <- c(reportable$name, "n", "digits", "positives")
+  arguments <- Filter(Negate(is.null), arguments)
+  labels <- list()
+  if (is.data.frame(arguments[["precision"]])) {
+    table <- as.list(check_data_frame(arguments[["precision"]], arg = "precision", call = call))
+    used <- tolower(names(table)) %in% known
+    labels <- table[!used]
+    arguments <- c(rlang::set_names(table[used], tolower), arguments[-1])
+  }
+  check_report_names(names(arguments), known, call)
+  values <- recycle_columns(Map(check_reported, arguments, names(arguments), list(call)), call)
+  n <- values[["n"]] %||% rep(NA_real_, length(values[[1]]))
+  figures <- lapply(intersect(names(values), reportable$name), function(name) {
+    as_figures(values[[name]], reportable[reportable$name == name, ], values[["digits"]], truncated)
+  })
+  figures <- vctrs::vec_rbind(!!!figures, positives_as_figures(values[["positives"]], n, call))
+  # The margin keeps a figure that lies exactly halfway within both of its roundings.
+  figures$tolerance <- figures$tolerance + 1e-9
+  list(figures = figures[!is.na(figures$value), ], n = n, values = values, labels = labels)
+}
+
+check_report_names <- function(given, known, call) {
+  if (!any(given %in% reportable$name)) {
+    abort_softcast(c("No reported measure was given.",
+                     i = "Name arguments or columns from {toString(reportable$name)}."),
+                   "argument", call = call)
+  }
+  check_choice(given, known, several = TRUE, arg = "...", call = call)
+  if (anyDuplicated(given)) {
+    abort_softcast("{.arg {given[anyDuplicated(given)]}} is given twice.", "argument", call = call)
+  }
+}
+
+check_reported <- function(x, name, call) {
+  if (name %in% reportable$name) {
+    # Arithmetic on exact figures can overshoot a limit by a rounding error.
+    return(check_numbers_within(
+      if (is.numeric(x)) round(x, 14) else x, reportable$min[reportable$name == name], 1,
+      "Give proportions: divide percentages by 100.", name, call
+    ))
+  }
+  limits <- list(n = c(1, 1e9), positives = c(0, 1e9), digits = c(0, 17))[[name]]
+  x <- check_numbers_within(x, limits[1], limits[2], arg = name, call = call)
+  fractions <- x[which(x != round(x))]
+  if (length(fractions) > 0) abort_argument(fractions[1], "whole numbers", name, call)
+  x
+}
+
+as_figures <- function(value, kind, digits, truncated) {
+  shown <- 2 + Reduce(`+`, lapply(2:9, function(places) abs(value - round(value, places)) > 1e-13))
+  digits <- if (is.null(digits)) shown else ifelse(is.na(digits), shown, digits)
+  tibble::tibble(result = seq_along(value), measure = kind$measure,
+                 value = kind$offset + kind$slope * value,
+                 tolerance = abs(kind$slope) * 10^-digits / if (truncated) 1 else 2)
+}
+
+positives_as_figures <- function(positives, n, call) {
+  if (is.null(positives)) return(NULL)
+  wrong <- which(!is.na(positives) & (is.na(n) | positives > n))
+  if (length(wrong) > 0) {
+    abort_softcast("Result {wrong[1]} has {.arg positives}, so it needs an {.arg n} no smaller.",
+                   "argument", call = call)
+  }
+  tibble::tibble(result = seq_along(n), measure = "prevalence", value = positives / n,
+                 tolerance = 0)
+}
+
+# A result beats chance only if every matrix that fits does so, at the 5% level.
+judge_mcc_range <- function(low, high, n, determined) {
+  needed <- ifelse(is.na(n), 0, stats::qnorm(0.975) / sqrt(n))
+  verdict <- ifelse(determined | high <= needed, "no better than chance", "cannot tell")
+  above <- which(low > needed)
+  verdict[above] <- ifelse(is.na(n[above]), "above chance, untested", "better than chance")
+  verdict[which(high < 0)] <- "perverse"
+  as.character(verdict)
+}
+
+explain_recovery <- function(reason, finding, settled_by, n, n_matrices) {
+  reason[finding == "contradictory"] <- "the figures cannot all be true of one matrix"
+  reason[finding == "not whole"] <-
+    "no matrix of n cases fits; if the figures are averages over folds, leave out n"
+  reason <- add_reason(reason, finding == "underdetermined", paste0(
+    "the figures do not determine the matrix",
+    ifelse(is.na(settled_by), "", paste0("; it also needs ", settled_by))
+  ))
+  reason <- add_reason(reason, finding != "contradictory" & !is.na(n) & is.na(n_matrices),
+                       "too many whole matrices to try")
+  add_reason(reason, finding == "determined" & is.na(n), "without n there is no test")
+}

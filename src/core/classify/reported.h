@@ -1,0 +1,115 @@
+#pragma once
+
+#include "core/classify/confusion.h"
+
+#include <optional>
+#include <string_view>
+
+// What a paper's figures say about a confusion matrix, and the searches that read them.
+namespace softcast::classify {
+
+// Prevalence, recall and false alarm rate: any matrix, up to its scale.
+struct Rates {
+  double prevalence, recall, false_alarm;
+
+  [[nodiscard]] Confusion matrix() const {
+    return {prevalence * recall, (1 - prevalence) * false_alarm, prevalence * (1 - recall),
+            (1 - prevalence) * (1 - false_alarm)};
+  }
+};
+
+inline Rates rates_of(const Confusion& m) { return {prevalence(m), recall(m), false_alarm(m)}; }
+
+inline double dot(const Confusion& a, const Confusion& b) {
+  return a.tp * b.tp + a.fp * b.fp + a.fn * b.fn + a.tn * b.tn;
+}
+
+// From `a` at share 0 to `b` at share 1.
+inline Confusion blend(const Confusion& a, const Confusion& b, double share) {
+  const double rest = 1 - share;
+  return {a.tp * rest + b.tp * share, a.fp * rest + b.fp * share, a.fn * rest + b.fn * share,
+          a.tn * rest + b.tn * share};
+}
+
+struct Measure {
+  std::string_view name;
+  double (*of)(const Confusion&);
+  // The weights of the cells, if the measure is a ratio of two weighted sums. Bounds on such a
+  // measure are planes.
+  Confusion numerator{}, denominator{};
+
+  [[nodiscard]] bool is_ratio() const { return denominator.total() > 0; }
+};
+
+const std::vector<Measure>& reportable_measures();
+const Measure& measure_named(std::string_view name);
+
+// Empty until it is given a value.
+struct Range {
+  double low = std::numeric_limits<double>::infinity();
+  double high = -std::numeric_limits<double>::infinity();
+
+  void include(double value) {
+    if (value < low) low = value;
+    if (value > high) high = value;
+  }
+  [[nodiscard]] bool empty() const { return !(low <= high); }
+  [[nodiscard]] bool meets(const Range& other) const {
+    return low <= other.high && other.low <= high;
+  }
+};
+
+struct Figure {
+  const Measure* measure;
+  double value;
+  Range bounds;  // of what rounds to the value
+
+  [[nodiscard]] bool admits(const Confusion& m) const {
+    const double actual = measure->of(m);
+    return actual >= bounds.low && actual <= bounds.high;
+  }
+
+  // Roughly in units of the rounding.
+  [[nodiscard]] double error(const Confusion& m) const;
+
+  // For a ratio: a matrix is within the bounds if its dot product with neither is negative.
+  [[nodiscard]] std::vector<Confusion> planes() const;
+};
+
+using Figures = std::vector<Figure>;
+
+// The matrices of total 1 that the figures of ratios admit: a convex polytope.
+class Polytope {
+ public:
+  explicit Polytope(const Figures& figures);
+
+  // Nothing if no matrix fits with all of the ratios defined.
+  [[nodiscard]] std::optional<Confusion> centre() const;
+  [[nodiscard]] Range range_of_sum(const Confusion& weights) const;
+  [[nodiscard]] Range mcc_range() const;
+
+ private:
+  struct Vertex {
+    Confusion point;
+    std::uint64_t planes;  // one bit for each plane that it lies on
+  };
+
+  void cut(const Confusion& plane, std::uint64_t bit);
+
+  std::vector<Vertex> vertices_;
+  std::vector<Confusion> denominators_;
+};
+
+// Bounds that hold the MCC of every matrix that fits, for figures of any kind. Empty if it is
+// certain that none fits.
+Range enclose_mcc(const Figures& figures);
+
+struct BestFit {
+  Rates rates;
+  bool unique;  // no distinct matrix comes as close
+};
+
+// The least-squares solution of the figures as printed.
+BestFit fit_figures(const Figures& figures, const Rates& start);
+
+}  // namespace softcast::classify
