@@ -10,6 +10,7 @@
 #   hindsight   predictors of the study that are made from the effort or known only afterwards
 #   categories  predictors whose numbers are codes
 #   ratings     columns from very low to extra high; `cocomo81` if they are that model's drivers
+#   numbers     columns that the file declares as text, though they are not
 #   matrix      the study's own file, where its cells differ from those of `file`
 
 study_datasets <- c(
@@ -139,7 +140,7 @@ other_effort_entries <- function() {
       hindsight = c("PDR_AFP", "PDR_UFP", "NPDR_AFP", "NPDU_UFP", "Duration", "N_effort")
     ),
     kitchenham = effort_entry(
-      "kitchenham", "Actual.effort", "hours", hindsight = "Actual.duration",
+      "kitchenham", "Actual.effort", "hours", hindsight = "Actual.duration", numbers = "Project",
       context = c("Project", "Actual.start.date", "Estimated.completion.date")
     ),
     cocomo_sdr = effort_entry("cocomo_sdr", "ACTUAL EFFORT", "months", context = "ProjectID",
@@ -157,7 +158,7 @@ defect_entries <- function() {
            size = "LOC_TOTAL")
     } else {
       list(target = "bug", size = "loc", context = c("name", "version", "name_2"),
-           read = list(text = c("version", "name_2")))
+           read = list(text = "name_2"))
     }
     c(list(type = "defect", origin = origin, family = sub("[-.].*", "", basename(file)),
            file = file), roles)

@@ -123,6 +123,7 @@ read_entry_file <- function(entry, call) {
   # The files are fixed, so the reader's remarks on them (a repeated name) are no news.
   data <- suppressMessages(rlang::exec(read_projects, path, !!!entry$read),
                            classes = "softcast_message")
+  data[entry$numbers] <- lapply(data[entry$numbers], as.double)
   data[entry$ratings] <- lapply(data[entry$ratings], order_rating)
   data
 }

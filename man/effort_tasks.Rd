@@ -64,6 +64,7 @@ cocomo_tasks("coc81_mode_e")
 }
 \seealso{
 Other tasks: 
+\code{\link{check_task}()},
 \code{\link{effort_task}()}
 }
 \concept{tasks}
