@@ -53,8 +53,32 @@ engine_recover <- function(figures, n, keep, threads) {
     .Call(`_softcast_engine_recover`, figures, n, keep, threads)
 }
 
-engine_probe <- function() {
-    .Call(`_softcast_engine_probe`)
+engine_run <- function(jobs, groups, methods, seed, threads, classify, timing, progress) {
+    .Call(`_softcast_engine_run`, jobs, groups, methods, seed, threads, classify, timing, progress)
+}
+
+engine_fit <- function(table, preprocessor, learner, seed, threads, calls_r) {
+    .Call(`_softcast_engine_fit`, table, preprocessor, learner, seed, threads, calls_r)
+}
+
+engine_transform <- function(fitted, table, calls_r) {
+    .Call(`_softcast_engine_transform`, fitted, table, calls_r)
+}
+
+engine_predict <- function(fitted, table, calls_r) {
+    .Call(`_softcast_engine_predict`, fitted, table, calls_r)
+}
+
+engine_folds <- function(strata, k, repeats, seed, dataset) {
+    .Call(`_softcast_engine_folds`, strata, k, repeats, seed, dataset)
+}
+
+engine_holdouts <- function(strata, count, repeats, seed, dataset) {
+    .Call(`_softcast_engine_holdouts`, strata, count, repeats, seed, dataset)
+}
+
+engine_bootstraps <- function(n, repeats, seed, dataset) {
+    .Call(`_softcast_engine_bootstraps`, n, repeats, seed, dataset)
 }
 
 engine_effort_measures <- function(actual, predicted, group, groups) {

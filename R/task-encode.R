@@ -11,11 +11,13 @@ merge_spellings <- function(labels) {
   replace(merged, keys %in% "", NA)[match(labels, distinct)]
 }
 
-# The number of categories, or 0 for a quantity.
-category_count <- function(predictor) {
-  if (is.logical(predictor)) return(2L)
-  if (is.ordered(predictor)) 0L else nlevels(predictor)
+# A quantity has none.
+category_labels <- function(predictor) {
+  if (is.logical(predictor)) return(c("FALSE", "TRUE"))
+  as.character(if (!is.ordered(predictor)) levels(predictor))
 }
+
+category_count <- function(predictor) length(category_labels(predictor))
 
 as_predictor <- function(values, label, call) {
   if (all(is.na(values))) {
@@ -90,7 +92,7 @@ encode_like <- function(values, past, label, call) {
 
 encode_labels <- function(values, past, label, call) {
   if (is.logical(past) && is.numeric(values) && all(values %in% c(0, 1, NA))) values <- values == 1
-  known <- if (is.logical(past)) c("FALSE", "TRUE") else levels(past)
+  known <- levels(past) %||% category_labels(past)
   keys <- label_key(values)
   codes <- replace(match(keys, label_key(known), nomatch = 0L), keys %in% c("", NA), NA)
   unknown <- which(codes == 0L)

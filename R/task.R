@@ -115,8 +115,8 @@ check_predictor_count <- function(predictors, call) {
   }
 }
 
-check_size_column <- function(size, data, call = caller_env()) {
-  check_data_frame(data, check_string(size, call = call), arg = "data", call = call)
+check_size_column <- function(size, data, arg = "data", call = caller_env()) {
+  check_data_frame(data, check_string(size, call = call), arg = arg, call = call)
   values <- data[[size]]
   if (!is.numeric(values) || !all(is.finite(values) & values >= 0)) {
     abort_softcast(c("The {.arg size} column {.field {size}} must hold numbers of 0 or more.",

@@ -126,3 +126,12 @@ resolve_threads <- function(threads, call = caller_env()) {
   check_count(threads %||% getOption("softcast.threads", 2), max = 1024, arg = "threads",
               call = call)
 }
+
+# For whatever users store. `supported` is the newest format that this version can read.
+check_format_version <- function(stored, supported, arg, call = caller_env()) {
+  if (!isTRUE(stored$format_version <= supported)) {
+    abort_softcast(c("{.arg {arg}} was stored by a newer version of softcast, or is damaged.",
+                     i = "Update the package."), "format", call = call)
+  }
+  stored
+}

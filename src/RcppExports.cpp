@@ -170,12 +170,100 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// engine_probe
-int engine_probe();
-RcppExport SEXP _softcast_engine_probe() {
+// engine_run
+Rcpp::List engine_run(const Rcpp::List& jobs, const Rcpp::List& groups, std::size_t methods, double seed, std::size_t threads, bool classify, bool timing, const Rcpp::Function& progress);
+RcppExport SEXP _softcast_engine_run(SEXP jobsSEXP, SEXP groupsSEXP, SEXP methodsSEXP, SEXP seedSEXP, SEXP threadsSEXP, SEXP classifySEXP, SEXP timingSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(engine_probe());
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type jobs(jobsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type methods(methodsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< bool >::type classify(classifySEXP);
+    Rcpp::traits::input_parameter< bool >::type timing(timingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_run(jobs, groups, methods, seed, threads, classify, timing, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_fit
+Rcpp::List engine_fit(SEXP table, SEXP preprocessor, SEXP learner, double seed, std::size_t threads, bool calls_r);
+RcppExport SEXP _softcast_engine_fit(SEXP tableSEXP, SEXP preprocessorSEXP, SEXP learnerSEXP, SEXP seedSEXP, SEXP threadsSEXP, SEXP calls_rSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type preprocessor(preprocessorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type learner(learnerSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< bool >::type calls_r(calls_rSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_fit(table, preprocessor, learner, seed, threads, calls_r));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_transform
+Rcpp::List engine_transform(const Rcpp::List& fitted, SEXP table, bool calls_r);
+RcppExport SEXP _softcast_engine_transform(SEXP fittedSEXP, SEXP tableSEXP, SEXP calls_rSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fitted(fittedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< bool >::type calls_r(calls_rSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_transform(fitted, table, calls_r));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_predict
+Rcpp::List engine_predict(const Rcpp::List& fitted, SEXP table, bool calls_r);
+RcppExport SEXP _softcast_engine_predict(SEXP fittedSEXP, SEXP tableSEXP, SEXP calls_rSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fitted(fittedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< bool >::type calls_r(calls_rSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_predict(fitted, table, calls_r));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_folds
+Rcpp::List engine_folds(SEXP strata, std::size_t k, int repeats, double seed, SEXP dataset);
+RcppExport SEXP _softcast_engine_folds(SEXP strataSEXP, SEXP kSEXP, SEXP repeatsSEXP, SEXP seedSEXP, SEXP datasetSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type strata(strataSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type k(kSEXP);
+    Rcpp::traits::input_parameter< int >::type repeats(repeatsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type dataset(datasetSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_folds(strata, k, repeats, seed, dataset));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_holdouts
+Rcpp::List engine_holdouts(SEXP strata, std::size_t count, int repeats, double seed, SEXP dataset);
+RcppExport SEXP _softcast_engine_holdouts(SEXP strataSEXP, SEXP countSEXP, SEXP repeatsSEXP, SEXP seedSEXP, SEXP datasetSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type strata(strataSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type repeats(repeatsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type dataset(datasetSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_holdouts(strata, count, repeats, seed, dataset));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_bootstraps
+Rcpp::List engine_bootstraps(std::size_t n, int repeats, double seed, SEXP dataset);
+RcppExport SEXP _softcast_engine_bootstraps(SEXP nSEXP, SEXP repeatsSEXP, SEXP seedSEXP, SEXP datasetSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::size_t >::type n(nSEXP);
+    Rcpp::traits::input_parameter< int >::type repeats(repeatsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type dataset(datasetSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_bootstraps(n, repeats, seed, dataset));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -257,7 +345,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_softcast_engine_combine_folds", (DL_FUNC) &_softcast_engine_combine_folds, 3},
     {"_softcast_engine_simulate_folds", (DL_FUNC) &_softcast_engine_simulate_folds, 8},
     {"_softcast_engine_recover", (DL_FUNC) &_softcast_engine_recover, 4},
-    {"_softcast_engine_probe", (DL_FUNC) &_softcast_engine_probe, 0},
+    {"_softcast_engine_run", (DL_FUNC) &_softcast_engine_run, 8},
+    {"_softcast_engine_fit", (DL_FUNC) &_softcast_engine_fit, 6},
+    {"_softcast_engine_transform", (DL_FUNC) &_softcast_engine_transform, 3},
+    {"_softcast_engine_predict", (DL_FUNC) &_softcast_engine_predict, 3},
+    {"_softcast_engine_folds", (DL_FUNC) &_softcast_engine_folds, 5},
+    {"_softcast_engine_holdouts", (DL_FUNC) &_softcast_engine_holdouts, 5},
+    {"_softcast_engine_bootstraps", (DL_FUNC) &_softcast_engine_bootstraps, 4},
     {"_softcast_engine_effort_measures", (DL_FUNC) &_softcast_engine_effort_measures, 4},
     {"_softcast_engine_group_means", (DL_FUNC) &_softcast_engine_group_means, 3},
     {"_softcast_engine_rank_sums", (DL_FUNC) &_softcast_engine_rank_sums, 5},

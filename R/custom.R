@@ -1,0 +1,48 @@
+#' Your own learner or preprocessor
+#'
+#' Turns R functions into a specification that works wherever a built-in one does: on the same
+#' splits, after any preprocessor, inside ensembles and on future's workers. A parsnip model or an
+#' mlr3 learner needs no wrapping: give it to [method_grid()] as it is.
+#'
+#' The functions get `x`, a data frame of numbers without gaps. Categories have become indicator
+#' columns, and columns that are constant in the training rows are gone, so it may have none. `y`
+#' is the effort or, for defects, `TRUE` for a defective module. The test rows' `y` never reaches
+#' them.
+#'
+#' An error becomes the `reason` for that fit's `NA`s, and the run goes on. Warnings are summed up
+#' once. R's random numbers are seeded anew for each fit from the run's seed. The functions run on
+#' R's own thread; to use more cores, see "Beyond one machine" in [run_experiment()].
+#'
+#' @param fit A function of `x` and `y` that returns any object.
+#' @param predict A function of that object and a new `x`. It returns one number per row: the
+#'   effort, or the probability of a defect. Above 0.5 counts as defective.
+#' @param apply A function of that object and an `x`. It returns a numeric matrix or data frame
+#'   with the same rows.
+#' @param name A string that labels it in results.
+#' @return A specification, of class `softcast_learner` or `softcast_preprocessor`.
+#' @seealso [check_method()] tests it against the contract that the built-in methods keep.
+#' @family methods
+#' @examples
+#' trimmed_mean <- learner_custom(
+#'   fit = function(x, y) mean(y, trim = 0.2),
+#'   predict = function(model, x) rep(model, nrow(x)),
+#'   name = "trimmed_mean"
+#' )
+#' roots <- prep_custom(function(x, y) NULL, function(state, x) sqrt(x), name = "sqrt")
+#'
+#' task <- effort_task(mpg ~ wt + hp, mtcars)
+#' effort_metrics(run_experiment(task, list(trimmed_mean, method_grid(roots, "lreg"))))
+#' @export
+learner_custom <- function(fit, predict = stats::predict, name = "custom") {
+  foreign <- list(fit = check_function(fit), use = check_function(predict))
+  name <- check_string(name)
+  new_learner(name, "custom", types = c("effort", "defect"), foreign = foreign)
+}
+
+#' @rdname learner_custom
+#' @export
+prep_custom <- function(fit, apply, name = "custom") {
+  foreign <- list(fit = check_function(fit), use = check_function(apply))
+  name <- check_string(name)
+  new_preprocessor(name, "custom", foreign = foreign)
+}

@@ -1,0 +1,120 @@
+#' Fit one method or preprocessor on a whole task
+#'
+#' `fit_method()` fits a method on all rows, so that it can predict new ones. For an effort estimate
+#' with a range, see [fit_estimator()]. `fit_preprocessor()` does the same for a preprocessor alone.
+#'
+#' A fit is plain R data. Save it with [saveRDS()], and it predicts the same in any later version.
+#'
+#' @param task A task from [effort_task()] or [defect_task()].
+#' @param method One method: a name such as `"lreg"` or `"log_lreg"`, a learner's specification, or
+#'   one row of [method_grid()].
+#' @param preprocessor One preprocessor, as a name or a specification.
+#' @param object,x A result of `fit_method()` or `fit_preprocessor()`.
+#' @param new_data A data frame with the columns that the task's predictors need, in any order. With
+#'   `NULL`, the task's own rows.
+#' @param ... Not used.
+#' @inheritParams run_experiment
+#' @return A fit, of class `softcast_fit`.
+#'
+#'   `predict()` gives a tibble with one row per new row. For a method its columns are `predicted`,
+#'   `reason` and `note`, and for defects `score`. For a preprocessor they are the new predictors.
+#'
+#'   `tidy()` gives a tibble of what was learned: the coefficients of a linear model, the nodes of a
+#'   tree with the price at which each is pruned, the loadings of components, the cuts of bins, or
+#'   the selected columns.
+#' @family methods
+#' @examples
+#' task <- effort_task(mpg ~ wt + hp + disp, mtcars)
+#'
+#' fit <- fit_method(task, "swreg")
+#' tidy(fit)
+#' predict(fit, data.frame(wt = 3, hp = 120, disp = 200))
+#'
+#' predict(fit_preprocessor(task, "freq3bin"))
+#' @export
+fit_method <- function(task, method, seed = NULL, threads = NULL) {
+  task <- as_task(task)
+  method <- as_one_method(method, task$type)
+  fit_specs(task, method$method, method$preprocessor_spec[[1]], method$learner_spec[[1]],
+            resolve_seed(seed), resolve_threads(threads))
+}
+
+#' @rdname fit_method
+#' @export
+fit_preprocessor <- function(task, preprocessor, seed = NULL) {
+  task <- as_task(task)
+  spec <- as_spec(preprocessor, "preprocessor")
+  if (!task$type %in% spec$types) {
+    abort_argument(spec$name, paste("one for", task$type, "tasks"), "preprocessor", environment())
+  }
+  fit_specs(task, spec$name, spec, NULL, resolve_seed(seed), 1L)
+}
+
+fit_format <- 1L
+
+as_one_method <- function(method, type, call = caller_env()) {
+  grid <- as_method_grid(method, type, "method", call)
+  if (nrow(grid) > 1) {
+    abort_softcast(c("{.arg method} holds {nrow(grid)} methods, and only one can be used.",
+                     i = "Compare several with {.fn run_experiment}."), "argument", call = call)
+  }
+  grid
+}
+
+fit_specs <- function(task, name, preprocessor, learner, seed, threads, call = caller_env()) {
+  force(seed)
+  side <- union(preprocessor$side, learner$side)
+  calls_r <- any(preprocessor$calls_r, learner$calls_r)
+  if (calls_r) withr::local_preserve_seed()
+  fitted <- engine_fit(engine_table(task, side, call = call), spec_record(preprocessor, task$type),
+                       if (!is.null(learner)) spec_record(learner, task$type), seed, threads, calls_r)
+  if (!is.null(fitted$failure)) {
+    abort_softcast("{.val {name}} cannot be fitted to {.val {task$name}}: {fitted$failure}.", "fit",
+                   call = call)
+  }
+  structure(list(
+    format_version = fit_format, name = name, task = task, seed = seed, side = side,
+    calls_r = calls_r, encoder = fitted$encoder, transform = fitted$transform, model = fitted$model,
+    inputs = as.character(fitted$inputs[[2]]), columns = as.character(fitted$columns[[2]]),
+    notes = fitted$notes
+  ), class = "softcast_fit")
+}
+
+#' @rdname fit_method
+#' @export
+predict.softcast_fit <- function(object, new_data = NULL, ...) {
+  rlang::check_dots_empty()
+  call <- environment()
+  check_format_version(object, fit_format, "object")
+  table <- replace(engine_table(object$task, object$side, new_data), "y", list(double()))
+  if (object$calls_r) withr::local_seed(object$seed %% 2^31)
+  apply_fit <- if (is.null(object$model)) engine_transform else engine_predict
+  answer <- rlang::try_fetch(apply_fit(object, table, object$calls_r), error = function(cause) {
+    if (!inherits(cause, "C++Error")) return(rlang::zap())
+    abort_softcast(c("{.arg object} is damaged.", i = "Fit it again."), "format", parent = cause,
+                   call = call)
+  })
+  if (!is.null(answer$failure)) {
+    abort_softcast("{.arg new_data} cannot be transformed: {answer$failure}.", "fit")
+  }
+  if (is.null(object$model)) return(tibble::new_tibble(as_plain_frame(answer$x)))
+  prediction_columns(answer, object$task$type)
+}
+
+prediction_columns <- function(answer, type) {
+  or_na <- function(texts) replace(texts, texts == "", NA)
+  value <- replace(answer$value, is.na(answer$value), NA)
+  tibble::tibble(
+    predicted = if (type == "defect") value > answer$threshold else value,
+    score = if (type == "defect") value,
+    reason = or_na(answer$reason), note = or_na(answer$note)
+  )
+}
+
+#' @export
+print.softcast_fit <- function(x, ...) {
+  writeLines(c(sprintf("<fit> %s on %s: %d rows, %d columns", x$name, x$task$name,
+                       length(x$task$y), length(x$columns)),
+               if (nzchar(x$notes)) paste("Note:", x$notes)))
+  invisible(x)
+}

@@ -1,0 +1,65 @@
+# Every name that method_grid() accepts, with the call that makes its specification. These rows
+# drive validation, list_methods() and the contract test.
+
+learner_registry <- function() {
+  alist(
+    abe0_1nn = learner_abe0(k = 1),
+    abe0_5nn = learner_abe0(k = 5),
+    cart_yes = learner_cart(prune = TRUE),
+    cart_no = learner_cart(prune = FALSE),
+    nnet = learner_nnet(),
+    lreg = new_learner("lreg"),
+    pcr = learner_pcr(),
+    plsr = learner_plsr(),
+    swreg = learner_swreg(),
+    mean = new_learner("mean"),
+    median = new_learner("median")
+  )
+}
+
+preprocessor_registry <- function() {
+  alist(
+    none = new_preprocessor("none", "chain"),
+    norm = prep_norm(),
+    log = prep_log(),
+    pca = prep_pca(),
+    sfs = prep_sfs(),
+    swreg = prep_swreg(),
+    width3bin = prep_bins(3, "width"),
+    width5bin = prep_bins(5, "width"),
+    freq3bin = prep_bins(3, "frequency"),
+    freq5bin = prep_bins(5, "frequency")
+  )
+}
+
+# Inputs that a learner may ask for besides the predictors. Each is a function of the task, the
+# data frame whose rows are wanted, that data frame's argument name and the call to blame, and
+# returns a numeric matrix with one row for each.
+side_inputs <- function() {
+  list(size = module_sizes)
+}
+
+#' List the built-in learners and preprocessors
+#'
+#' These are the names that [method_grid()] accepts. To change a parameter, call the function in
+#' `specification` with other arguments.
+#'
+#' @return A tibble with the columns `name`, `role` (`"learner"` or `"preprocessor"`), `effort`
+#'   and `defect` (whether it serves that kind of task) and `specification` (the call that the
+#'   name stands for, or `NA` if it has no parameters).
+#' @family methods
+#' @examples
+#' print(list_methods(), n = Inf)
+#' @export
+list_methods <- function() {
+  calls <- c(learner_registry(), preprocessor_registry())
+  specs <- unname(lapply(calls, eval, topenv()))
+  exported <- vapply(calls, rlang::call_name, "") %in% getNamespaceExports("softcast")
+  tibble::tibble(
+    name = names(calls),
+    role = ifelse(vapply(specs, inherits, TRUE, "softcast_learner"), "learner", "preprocessor"),
+    effort = vapply(specs, function(spec) "effort" %in% spec$types, TRUE),
+    defect = vapply(specs, function(spec) "defect" %in% spec$types, TRUE),
+    specification = ifelse(exported, vapply(calls, deparse1, "", USE.NAMES = FALSE), NA)
+  )
+}

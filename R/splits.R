@@ -1,0 +1,137 @@
+#' Export splits, and replay them
+#'
+#' `export_splits()` lists the splits that [run_experiment()] uses with the same seed. Save them
+#' as CSV beside a paper, and `sampler_replay()` lets anyone run on exactly those splits.
+#' Learners that draw random numbers also need the same seed.
+#'
+#' Training rows are listed only for splits that do not train on all untested rows. So a prediction
+#' table from leave-one-out, k-fold or hold-out can be replayed as it is.
+#'
+#' @inheritParams run_experiment
+#' @param splits A data frame with the columns `fold` and `row`, and perhaps `dataset`, `sampler`,
+#'   `iteration` and `role` (`"test"` or `"train"`).
+#' @return `export_splits()` gives a tibble with the columns `dataset`, `sampler`, `iteration`,
+#'   `fold`, `role`, `row` and `n` (the data set's rows). `sampler_replay()` gives a list with a
+#'   sampler for each one in `splits`.
+#' @family samplers
+#' @examples
+#' task <- effort_task(mpg ~ wt + hp, mtcars)
+#' splits <- export_splits(task, sampler_kfold(3, repeats = 2), seed = 1)
+#' splits
+#' run_experiment(task, "lreg", sampler_replay(splits))
+#' @export
+export_splits <- function(tasks, samplers, seed = NULL) {
+  tasks <- as_task_list(tasks)
+  rlang::check_required(samplers)
+  samplers <- as_sampler_list(samplers, tasks)
+  seed <- resolve_seed(seed)
+  call <- environment()
+  check_result_size(sum(expected_predictions(tasks, samplers)), call)
+  tables <- lapply(tasks, function(task) {
+    splits <- draw_splits(task, samplers, seed, call)
+    sizes <- rbind(lengths(splits$test), lengths(splits$train))
+    tibble::tibble(
+      vctrs::vec_rep_each(splits[c("sampler", "iteration", "fold")], colSums(sizes)),
+      role = rep(rep(c("test", "train"), nrow(splits)), sizes),
+      row = unlist(rbind(splits$test, splits$train)), n = length(task$y)
+    )
+  })
+  vctrs::vec_rbind(!!!tables, .names_to = "dataset")
+}
+
+#' @rdname export_splits
+#' @export
+sampler_replay <- function(splits) {
+  splits <- check_data_frame(splits, c("fold", "row"))
+  defaults <- list(sampler = "replay", iteration = 1L, role = "test")
+  splits[setdiff(names(defaults), names(splits))] <- defaults[setdiff(names(defaults), names(splits))]
+  for (column in c("iteration", "fold", "row")) check_positions(splits[[column]], column)
+  splits$role <- check_choice(label_key(splits$role), c("test", "train"), TRUE, "splits$role")
+  if (anyNA(splits$sampler)) abort_argument(NA, "a label in every row", "splits$sampler", environment())
+  if ("method" %in% names(splits)) {
+    splits <- vctrs::vec_unique(splits[intersect(
+      c("dataset", "sampler", "iteration", "fold", "role", "row", "n_train"), names(splits)
+    )])
+  }
+  parts <- vctrs::vec_split(splits, as.character(splits$sampler))
+  Map(function(label, rows) {
+    most <- max(table(rows[["dataset"]][rows$role == "test"]), if (is.null(rows[["dataset"]])) nrow(rows))
+    new_sampler(label, "replayed splits", function(task, seed, call) replay(rows, task, call),
+                predictions = function(n) most)
+  }, parts$key, parts$val)
+}
+
+check_positions <- function(values, column, call = caller_env()) {
+  if (!rlang::is_integerish(values, finite = TRUE) || any(values < 1 | values > 1e9)) {
+    abort_softcast("{.field {column}} in {.arg splits} must hold whole numbers from 1, without gaps.",
+                   "column", call = call)
+  }
+}
+
+replay <- function(rows, task, call) {
+  if (!is.null(rows[["dataset"]])) {
+    known <- unique(as.character(rows$dataset))
+    if (!task$name %in% known) {
+      abort_softcast(c("The replayed splits have no data set {.val {task$name}}.",
+                       i = "Name the task as one of {.val {known}}."), "sampler", call = call)
+    }
+    rows <- rows[rows$dataset %in% task$name, ]
+  }
+  groups <- vctrs::vec_group_loc(rows[c("iteration", "fold")])
+  with_role <- function(role) {
+    lapply(groups$loc, function(at) as.integer(rows$row[at][rows$role[at] == role]))
+  }
+  train <- lapply(with_role("train"), function(listed) if (length(listed) > 0) listed)
+  splits <- new_splits(with_role("test"), train, groups$key$iteration, groups$key$fold)
+  check_given_splits(splits, task, rows[["n"]], call)
+  stated <- rows[["n_train"]][vapply(groups$loc, `[`, 1L, 1)]
+  if (any(stated != training_sizes(splits, length(task$y)), na.rm = TRUE)) {
+    abort_softcast(c(
+      "The replayed splits of {.val {task$name}} did not train on all its untested rows.",
+      i = "Check the data, or replay the result of {.fn export_splits}."
+    ), "sampler", call = call)
+  }
+  splits
+}
+
+rset_sampler <- function(rset) {
+  rlang::check_installed("rsample")
+  rows <- function(part) lapply(rset$splits, as.integer, data = part)
+  test <- rows("assessment")
+  # Repeated folds have two ids. Draws that overlap, such as bootstraps, are iterations each.
+  iteration <- if (!is.null(rset[["id2"]])) {
+    match(rset$id, unique(rset$id))
+  } else if (anyDuplicated(unlist(test))) {
+    seq_along(test)
+  } else {
+    rep(1L, length(test))
+  }
+  splits <- new_splits(test, rows("analysis"), iteration, stats::ave(iteration, iteration, FUN = seq_along))
+  new_sampler(class(rset)[1], "splits from rsample", function(task, seed, call) {
+    check_given_splits(splits, task, nrow(rset$splits[[1]]$data), call)
+  }, predictions = function(n) sum(lengths(test)))
+}
+
+# `made_for` is the number of rows that the splits were drawn for, if that is known.
+check_given_splits <- function(splits, task, made_for, call) {
+  n <- length(task$y)
+  if (any(made_for != n, na.rm = TRUE) || max(unlist(c(splits$test, splits$train))) > n) {
+    abort_softcast(c("The given splits were not made for the {n} rows of {.val {task$name}}.",
+                     i = "Use the same rows, in the same order."), "sampler", call = call)
+  }
+  leaks <- mapply(function(test, train) anyDuplicated(c(test, unique(train))) > 0, splits$test,
+                  splits$train)
+  faulty <- which(leaks | lengths(splits$test) == 0 | training_sizes(splits, n) < 1)[1]
+  if (!is.na(faulty)) {
+    abort_softcast(c(
+      "Iteration {splits$iteration[faulty]}, fold {splits$fold[faulty]} of the given splits cannot
+       be used for {.val {task$name}}.",
+      i = "Each split needs test rows and training rows, and no test row may occur twice in it."
+    ), "sampler", call = call)
+  }
+  splits
+}
+
+training_sizes <- function(splits, n) {
+  ifelse(vapply(splits$train, is.null, TRUE), n - lengths(splits$test), lengths(splits$train))
+}

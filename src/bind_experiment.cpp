@@ -1,0 +1,76 @@
+#include "bind_convert.h"
+#include "core/experiment/experiment.h"
+
+#include <utility>
+
+namespace softcast {
+namespace {
+
+NamedSpec named_spec_from(const Rcpp::List& spec) {
+  return {texts_from(spec["name"]).at(0), record_from(spec["record"])};
+}
+
+MethodGroup group_from(const Rcpp::List& group, std::size_t methods) {
+  std::vector<NamedSpec> learners;
+  for (SEXP learner : Rcpp::List(group["learners"])) learners.push_back(named_spec_from(learner));
+  return {named_spec_from(group["preprocessor"]), std::move(learners),
+          rows_from(group["columns"], methods), Rcpp::as<bool>(group["calls_r"])};
+}
+
+std::vector<Split> splits_from(const Rcpp::List& splits, std::size_t n) {
+  const Rcpp::IntegerVector iteration = splits["iteration"];
+  const Rcpp::IntegerVector fold = splits["fold"];
+  const Rcpp::List test = splits["test"];
+  const Rcpp::List train = splits["train"];
+  std::vector<Split> result;
+  for (R_xlen_t i = 0; i < test.size(); ++i) {
+    result.push_back({static_cast<std::size_t>(iteration[i]), static_cast<std::size_t>(fold[i]),
+                      rows_from(test[i], n), std::nullopt});
+    if (Rf_isNull(train[i]) == FALSE) result.back().train = rows_from(train[i], n);
+  }
+  return result;
+}
+
+template <int Type>
+auto* add_slots(Rcpp::List& results, const char* name, std::size_t size) {
+  Rcpp::Vector<Type> slots(Rcpp::no_init(static_cast<R_xlen_t>(size)));
+  std::fill(slots.begin(), slots.end(), Rcpp::Vector<Type>::get_na());
+  results.push_back(slots, name);
+  return slots.begin();
+}
+
+}  // namespace
+}  // namespace softcast
+
+// For each job, vectors that run through its test rows once for each method.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_run(const Rcpp::List& jobs, const Rcpp::List& groups, std::size_t methods,
+                      double seed, std::size_t threads, bool classify, bool timing,
+                      const Rcpp::Function& progress) {
+  using namespace softcast;
+  std::vector<MethodGroup> plan;
+  for (SEXP group : groups) plan.push_back(group_from(group, methods));
+
+  std::vector<Job> work;
+  Rcpp::List all_results(jobs.size());
+  for (R_xlen_t k = 0; k < jobs.size(); ++k) {
+    const Rcpp::List job = jobs[k];
+    Table table = table_from(job["table"]);
+    std::vector<Split> splits = splits_from(job["splits"], table.rows());
+    std::size_t size = 0;
+    for (const Split& split : splits) size += split.test.size() * methods;
+    Rcpp::List results;
+    const ResultSlots slots{add_slots<REALSXP>(results, "value", size),
+                            classify ? add_slots<LGLSXP>(results, "class", size) : nullptr,
+                            timing ? add_slots<REALSXP>(results, "seconds", size) : nullptr,
+                            add_slots<INTSXP>(results, "reason", size),
+                            add_slots<INTSXP>(results, "note", size)};
+    all_results[k] = results;
+    work.push_back({texts_from(job["dataset"]).at(0), std::move(table), std::move(splits), slots});
+  }
+  const auto texts = run_experiment(work, plan, seed, threads, [&progress](double share) {
+    watch_for_interrupt(0);
+    progress(share);
+  });
+  return Rcpp::List::create(Rcpp::Named("slots") = all_results, Rcpp::Named("texts") = to_r(texts));
+}

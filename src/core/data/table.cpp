@@ -1,0 +1,89 @@
+#include "core/data/table.h"
+
+#include "core/runtime/parallel.h"
+
+#include <algorithm>
+#include <numeric>
+#include <stdexcept>
+#include <utility>
+
+namespace softcast {
+
+Table::Table(Matrix x, std::vector<Column> columns, Vector y, std::vector<SideInput> side)
+    : Table(std::move(x), std::move(columns), std::move(y), std::make_shared<Rows>()) {
+  for (const SideInput& input : side) {
+    if (input.values.rows() != rows()) throw std::invalid_argument("a side input lacks rows");
+  }
+  rows_->ids = all_indices(rows());
+  rows_->side = std::move(side);
+}
+
+Table::Table(Matrix x, std::vector<Column> columns, Vector y, std::shared_ptr<Rows> rows)
+    : x_(std::move(x)), columns_(std::move(columns)), y_(std::move(y)), rows_(std::move(rows)) {
+  if (columns_.size() != x_.cols() || (!y_.empty() && y_.size() != x_.rows())) {
+    throw std::invalid_argument("the parts of a table differ in size");
+  }
+}
+
+// Out of line, so that not every learner compiles them again.
+Table::Table(const Table& other) = default;
+Table::Table(Table&& other) noexcept = default;
+Table& Table::operator=(const Table& other) = default;
+Table& Table::operator=(Table&& other) noexcept = default;
+Table::~Table() = default;
+
+const Matrix& Table::side(std::string_view name) const {
+  for (const SideInput& input : rows_->side) {
+    if (input.name == name) return input.values;
+  }
+  throw std::invalid_argument("no side input is named '" + std::string(name) + "'");
+}
+
+Table Table::subset(const Indices& rows, Vector y) const {
+  auto kept = std::make_shared<Rows>();
+  kept->ids = select(ids(), rows);
+  for (const SideInput& input : rows_->side) {
+    kept->side.push_back({input.name, input.values.select_rows(rows)});
+  }
+  return {x_.select_rows(rows), columns_, std::move(y), std::move(kept)};
+}
+
+Table Table::training_rows(const Indices& rows) const { return subset(rows, select(y_, rows)); }
+
+Table Table::test_rows(const Indices& rows) const { return subset(rows, {}); }
+
+Table Table::with_x(Matrix x, std::vector<Column> columns) const {
+  if (x.rows() != rows()) throw std::invalid_argument("new predictors differ in their rows");
+  return {std::move(x), std::move(columns), y_, rows_};
+}
+
+Table Table::with_y(Vector y) const { return {x_, columns_, std::move(y), rows_}; }
+
+const std::shared_ptr<const void>* Table::find_shared(const std::string& key) const {
+  for (const Shared& entry : shared_) {
+    if (entry.key == key) return &entry.value;
+  }
+  return nullptr;
+}
+
+void Table::keep_shared(const std::string& key, std::shared_ptr<const void> value) const {
+  shared_.push_back({key, std::move(value)});
+}
+
+const std::vector<std::uint32_t>& Table::ascending(std::size_t column) const {
+  const double* values = x_.column(column);
+  const auto less = [values](std::uint32_t a, std::uint32_t b) { return values[a] < values[b]; };
+  const std::string& name = columns_[column].name;
+  for (const Order& order : rows_->orders) {
+    if (order.column == name && std::is_sorted(order.rows.begin(), order.rows.end(), less)) {
+      return order.rows;
+    }
+  }
+  stop_if_requested();
+  std::vector<std::uint32_t> order(rows());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), less);
+  return rows_->orders.emplace_back(Order{name, std::move(order)}).rows;
+}
+
+}  // namespace softcast

@@ -1,0 +1,141 @@
+#include "core/learn/pruning.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace softcast {
+namespace {
+
+// Splits that go at one price, named by the topmost. They form a skew heap, dearest first.
+struct Block {
+  double gain = 0;
+  double splits = 0;
+  double price = 0;
+  Block* first = nullptr;
+  Block* second = nullptr;
+};
+
+Block* merge(Block* a, Block* b) {
+  Block* top = nullptr;
+  Block** link = &top;
+  while (a != nullptr && b != nullptr) {
+    if (a->price < b->price) std::swap(a, b);
+    *link = a;
+    Block* rest = std::exchange(a->second, a->first);
+    link = &a->first;
+    a = rest;
+  }
+  *link = a != nullptr ? a : b;
+  return top;
+}
+
+// One price from each step of the pruning sequence: the geometric mean of its ends.
+Vector candidate_prices(const Vector& collapse) {
+  Vector prices = collapse;
+  std::sort(prices.begin(), prices.end());
+  prices.erase(std::unique(prices.begin(), prices.end(),
+                           [](double a, double b) { return b - a <= 1e-10 * b; }),
+               prices.end());
+  for (std::size_t k = 0; k + 1 < prices.size(); ++k) {
+    prices[k] = std::sqrt(prices[k]) * std::sqrt(prices[k + 1]);
+  }
+  prices.back() = std::numeric_limits<double>::infinity();
+  return prices;
+}
+
+// Each node's squared error on the held-out rows that pass through it.
+Vector held_out_errors(const Tree& tree, const Table& training, const Indices& held_out) {
+  Vector errors(tree.nodes.size());
+  for (const std::size_t row : held_out) {
+    for (std::uint32_t at = 0;; at = Tree::child(tree.nodes[at], training.x(), row)) {
+      const double error = training.y()[row] - tree.nodes[at].value;
+      errors[at] += error * error;
+      if (tree.nodes[at].left == 0) break;
+    }
+  }
+  return errors;
+}
+
+}  // namespace
+
+// From the leaves up, a split takes in those below it that would outlast it.
+Vector collapse_prices(const Tree& tree) {
+  std::vector<Block> blocks(tree.nodes.size());
+  const auto heap = [&](std::size_t i) { return tree.nodes[i].left != 0 ? &blocks[i] : nullptr; };
+  for (std::size_t i = blocks.size(); i-- > 0;) {
+    const Tree::Node& node = tree.nodes[i];
+    if (node.left == 0) continue;
+    Block block{node.gain, 1, node.gain, merge(heap(node.left), heap(node.left + 1))};
+    while (block.first != nullptr && block.first->price >= block.price) {
+      block.gain += block.first->gain;
+      block.splits += block.first->splits;
+      block.price = block.gain / block.splits;
+      block.first = merge(block.first->first, block.first->second);
+    }
+    blocks[i] = block;
+  }
+  Vector prices(blocks.size());
+  prices[0] = blocks[0].price;
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    const std::size_t left = tree.nodes[i].left;
+    if (left == 0) continue;
+    prices[left] = std::min(blocks[left].price, prices[i]);
+    prices[left + 1] = std::min(blocks[left + 1].price, prices[i]);
+  }
+  return prices;
+}
+
+Tree prune(const Tree& tree, const Vector& collapse, double price) {
+  Tree pruned;
+  pruned.columns = tree.columns;
+  Indices sources = {0};
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    Tree::Node node = tree.nodes[sources[i]];
+    if (node.left != 0 && collapse[sources[i]] > price) {
+      const std::size_t left = std::exchange(node.left, static_cast<std::uint32_t>(sources.size()));
+      sources.insert(sources.end(), {left, left + 1});
+      pruned.nodes.push_back(node);
+    } else {
+      pruned.nodes.push_back({node.value});
+    }
+  }
+  return pruned;
+}
+
+double cross_validated_price(const Vector& collapse, const Table& training,
+                             const std::vector<Indices>& folds, TreeGrower& grower) {
+  const Vector prices = candidate_prices(collapse);
+  // How the error changes from one candidate to the next.
+  Vector changes(prices.size());
+  double scale = 0;
+  for (const Indices& held_out : folds) {
+    const Tree tree = grower.grow(held_out);
+    const Vector fold_collapse = collapse_prices(tree);
+    const Vector errors = held_out_errors(tree, training, held_out);
+    scale += errors[0];
+    // Prices are sums over rows, so a smaller training set pays in proportion.
+    const double share =
+        1 - static_cast<double>(held_out.size()) / static_cast<double>(training.rows());
+    for (std::size_t i = 0; i < tree.nodes.size(); ++i) {
+      const std::size_t left = tree.nodes[i].left;
+      if (left == 0 || errors[i] == 0) continue;
+      const auto gone =
+          std::lower_bound(prices.begin(), prices.end() - 1, fold_collapse[i] / share);
+      changes[static_cast<std::size_t>(gone - prices.begin())] +=
+          errors[i] - errors[left] - errors[left + 1];
+    }
+  }
+  std::size_t best = 0;
+  double error = 0;
+  double lowest = 0;
+  for (std::size_t k = 1; k < prices.size(); ++k) {
+    error += changes[k];
+    if (error <= lowest + 1e-12 * scale) best = k;
+    lowest = std::min(lowest, error);
+  }
+  return prices[best];
+}
+
+}  // namespace softcast

@@ -1,0 +1,124 @@
+#include "core/preprocess/encoder.h"
+
+#include "core/linalg/kernels.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace softcast {
+
+Encoder::Encoder(const Table& training) {
+  for (std::size_t j = 0; j < training.cols(); ++j) {
+    known_starts_.push_back(known_.size());
+    if (!training.columns()[j].categories.empty()) {
+      add_categories(training, j);
+    } else {
+      add_quantity(training, j);
+    }
+  }
+  known_starts_.push_back(known_.size());
+}
+
+Encoder::Encoder(const Record& record)
+    : sources_(record.indices("sources")),
+      codes_(record.indices("codes")),
+      fills_(record.vector("fills", sources_.size())),
+      known_starts_(record.indices("known_starts")),
+      known_(record.indices("known")) {
+  require_intact(codes_.size() == sources_.size() && !known_starts_.empty() &&
+                 std::is_sorted(known_starts_.begin(), known_starts_.end()) &&
+                 known_starts_.back() == known_.size());
+  for (const std::size_t source : sources_) require_intact(source + 1 < known_starts_.size());
+}
+
+void Encoder::add_quantity(const Table& training, std::size_t source) {
+  const double* values = training.x().column(source);
+  Vector present(values, values + training.rows());
+  present.erase(std::remove_if(present.begin(), present.end(),
+                               [](double value) { return std::isnan(value); }),
+                present.end());
+  if (present.empty() || range_of(present.data(), present.size()).constant()) return;
+  sources_.push_back(source);
+  codes_.push_back(0);
+  fills_.push_back(mean_of(present));
+}
+
+// Every category gets an indicator, so that distances do not depend on the order of the levels.
+// Of two, one is enough.
+void Encoder::add_categories(const Table& training, std::size_t source) {
+  Vector counts(training.columns()[source].categories.size() + 1);
+  double total = 0;
+  for (std::size_t i = 0; i < training.rows(); ++i) {
+    const double code = training.x()(i, source);
+    if (!(code >= 1 && code < static_cast<double>(counts.size()))) continue;
+    ++counts[static_cast<std::size_t>(code)];
+    ++total;
+  }
+  Indices seen;
+  for (std::size_t code = 0; code < counts.size(); ++code) {
+    known_.push_back(counts[code] > 0 ? 1 : 0);
+    if (counts[code] > 0) seen.push_back(code);
+  }
+  for (std::size_t k = seen.size() > 2 ? 0 : 1; k < seen.size(); ++k) {
+    sources_.push_back(source);
+    codes_.push_back(seen[k]);
+    fills_.push_back(counts[seen[k]] / total);
+  }
+}
+
+bool Encoder::is_known(std::size_t source, double code) const {
+  const std::size_t start = known_starts_[source];
+  return code >= 0 && code < static_cast<double>(known_starts_[source + 1] - start) &&
+         known_[start + static_cast<std::size_t>(code)] != 0;
+}
+
+Table Encoder::apply(const Table& rows) const {
+  require_intact(rows.cols() + 1 == known_starts_.size());
+  Matrix x = rows.x().select_columns(sources_);
+  std::vector<Column> columns(sources_.size());
+  for (std::size_t j = 0; j < x.cols(); ++j) {
+    double* values = x.column(j);
+    columns[j].name = rows.columns()[sources_[j]].name;
+    if (codes_[j] == 0) {
+      for (std::size_t i = 0; i < x.rows(); ++i) {
+        if (std::isnan(values[i])) values[i] = fills_[j];
+      }
+      continue;
+    }
+    columns[j].name += '=' + rows.columns()[sources_[j]].categories.at(codes_[j] - 1);
+    columns[j].indicator = true;
+    const auto code = static_cast<double>(codes_[j]);
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+      values[i] =
+          is_known(sources_[j], values[i]) ? static_cast<double>(values[i] == code) : fills_[j];
+    }
+  }
+  return rows.with_x(std::move(x), std::move(columns));
+}
+
+std::string Encoder::note(const Table& rows, std::size_t row) const {
+  std::string notes;
+  for (std::size_t j = 0; j < rows.cols(); ++j) {
+    const Column& column = rows.columns()[j];
+    const double value = rows.x()(row, j);
+    if (std::isnan(value)) {
+      append_note(notes, "'" + column.name + "' is missing, so the training average was used");
+    } else if (!column.categories.empty() && !is_known(j, value)) {
+      append_note(notes, "'" + column.name +
+                             "' has a category unseen in training, so the training mix was used");
+    }
+  }
+  return notes;
+}
+
+Record Encoder::record() const {
+  return Record("encoder")
+      .set("sources", sources_)
+      .set("codes", codes_)
+      .set("fills", fills_)
+      .set("known_starts", known_starts_)
+      .set("known", known_);
+}
+
+}  // namespace softcast

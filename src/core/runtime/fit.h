@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/runtime/random.h"
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace softcast {
+
+// The data defeats this method. The message, in lower case and without a full stop, becomes the
+// `reason` of an NA, and the run goes on. Any other exception is a bug and ends the run.
+class FitFailure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+inline void append_note(std::string& notes, std::string_view note) {
+  if (notes.find(note) != std::string::npos) return;
+  if (!notes.empty()) notes += "; ";
+  notes += note;
+}
+
+struct FitContext {
+  // This fit's own stream.
+  Random random;
+  // For a parallel_for of the learner's own: above 1 when the run has threads to spare, and 0
+  // when the fit must stay on the calling thread.
+  std::size_t threads = 1;
+  // What the user should know about the fit. It goes into the `note` of each prediction.
+  std::string notes = {};
+
+  void note(std::string_view text) { append_note(notes, text); }
+};
+
+}  // namespace softcast
