@@ -17,7 +17,7 @@ NULL
 
 verdict_colours <- c(
   "better than chance" = "#0072B2", "above chance, untested" = "#56B4E9",
-  "no better than chance" = "#E69F00", "perverse" = "#D55E00", "cannot tell" = "#999999"
+  "no better than chance" = "#999999", "perverse" = "#D55E00", "cannot tell" = "#CC79A7"
 )
 
 scale_verdict <- function(verdict) {
@@ -53,12 +53,14 @@ facet_panels <- function(data, ...) if (nlevels(data$.panel) > 1) ggplot2::facet
 
 chance_line <- function() ggplot2::geom_vline(xintercept = 0, colour = "grey50", linetype = 2)
 
+scale_x_share <- function() ggplot2::scale_x_continuous(breaks = 0:2 / 2, labels = as.character)
+
 roc_regions <- function() {
   list(
     ggplot2::annotate("polygon", x = c(0, 1, 1), y = c(0, 0, 1), fill = "grey50", alpha = 0.12),
     ggplot2::annotate("segment", x = 0, y = 0, xend = 1, yend = 1, colour = "grey50", linetype = 2),
     ggplot2::coord_equal(),
-    ggplot2::scale_x_continuous(breaks = c(0, 0.5, 1), labels = c("0", "0.5", "1")),
+    scale_x_share(),
     ggplot2::labs(x = "False alarm rate (share of negatives)", y = "Recall (share of positives)",
                   caption = "The dashed line is chance; the shaded half is perverse.")
   )
@@ -107,7 +109,7 @@ autoplot.softcast_classifier_curves <- function(object, ...) {
       ggplot2::geom_hline(ggplot2::aes(yintercept = .data$precision), colour = "grey50",
                           linetype = 2,
                           data = data[which(data$false_alarm == 1 & data$recall == 1), ]),
-      ggplot2::coord_equal(xlim = 0:1, ylim = 0:1),
+      ggplot2::coord_equal(xlim = 0:1, ylim = 0:1), scale_x_share(),
       ggplot2::labs(x = "Recall (share of positives)", y = "Precision (share of those flagged)",
                     caption = "The dashed line is chance.")
     )
@@ -166,6 +168,7 @@ autoplot.softcast_fold_ways <- function(object, ...) {
     ggplot2::geom_point(ggplot2::aes(colour = .data$.status), na.rm = TRUE) +
     ggplot2::scale_colour_manual(NULL, values = c(recommended = "#0072B2", other = "#E69F00")) +
     ggplot2::scale_y_discrete(limits = rev(f1_ways)) + ggplot2::facet_wrap(".measure") +
+    ggplot2::scale_x_continuous(guide = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(x = "Value of the measure", y = NULL) + theme_softcast() +
     ggplot2::theme(panel.spacing.x = ggplot2::unit(1.5, "lines"))
 }
