@@ -14,8 +14,10 @@ tidy_record <- function(record, columns, call = caller_env()) {
       term = c("(Intercept)", columns),
       estimate = c(record$level - sum(record$centres * record$slopes), record$slopes)
     ),
-    exponential = tidy_record(record$parts[[1]], columns, call),
+    exponential = ,
+    logistic = tidy_record(record$parts[[1]], columns, call),
     tree = tidy_tree(record, columns),
+    forest = tidy_forest(record, columns),
     scaling = tibble::tibble(term = columns, shift = record$shifts, scale = record$scales),
     selection = tibble::tibble(term = columns,
                                selected = (seq_along(columns) - 1) %in% record$columns),

@@ -12,6 +12,16 @@ learner_registry <- function() {
     pcr = learner_pcr(),
     plsr = learner_plsr(),
     swreg = learner_swreg(),
+    random_forest = learner_random_forest(),
+    naive_bayes = new_learner("naive_bayes", types = "defect"),
+    logistic = learner_logistic(),
+    classification_tree = learner_classification_tree(),
+    knn = learner_knn(),
+    majority = new_learner("majority", "mean", types = "defect"),
+    all_defective = new_learner("all_defective", types = "defect"),
+    random = new_learner("random", "random_scores", types = "defect"),
+    manual_down = size_baseline("manual_down", 1),
+    manual_up = size_baseline("manual_up", -1),
     mean = new_learner("mean"),
     median = new_learner("median")
   )
@@ -28,7 +38,10 @@ preprocessor_registry <- function() {
     width3bin = prep_bins(3, "width"),
     width5bin = prep_bins(5, "width"),
     freq3bin = prep_bins(3, "frequency"),
-    freq5bin = prep_bins(5, "frequency")
+    freq5bin = prep_bins(5, "frequency"),
+    oversample = prep_rebalance("oversample"),
+    undersample = prep_rebalance("undersample"),
+    smote = prep_rebalance("smote")
   )
 }
 

@@ -34,10 +34,13 @@ check_method(peeks)
 }
 \seealso{
 Other methods: 
+\code{\link{defect_learners}},
 \code{\link{learner_custom}()},
+\code{\link{learner_random_forest}()},
 \code{\link{learners}},
 \code{\link{list_methods}()},
 \code{\link{method_grid}()},
+\code{\link{prep_rebalance}()},
 \code{\link{preprocessors}},
 \code{\link{tidy.softcast_fit}()}
 }

@@ -54,6 +54,7 @@ writeLines(findings$message)
 \seealso{
 Other tasks: 
 \code{\link{effort_tasks}()},
-\code{\link{effort_task}()}
+\code{\link{effort_task}()},
+\code{\link{transfer_tasks}()}
 }
 \concept{tasks}

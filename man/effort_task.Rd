@@ -76,6 +76,7 @@ defect_task(bugs > 0 ~ loc, modules, size = "loc")
 \seealso{
 Other tasks: 
 \code{\link{check_task}()},
-\code{\link{effort_tasks}()}
+\code{\link{effort_tasks}()},
+\code{\link{transfer_tasks}()}
 }
 \concept{tasks}

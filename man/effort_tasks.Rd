@@ -65,6 +65,7 @@ cocomo_tasks("coc81_mode_e")
 \seealso{
 Other tasks: 
 \code{\link{check_task}()},
-\code{\link{effort_task}()}
+\code{\link{effort_task}()},
+\code{\link{transfer_tasks}()}
 }
 \concept{tasks}

@@ -65,10 +65,13 @@ predict(fit_preprocessor(task, "freq3bin"))
 \seealso{
 Other methods: 
 \code{\link{check_method}()},
+\code{\link{defect_learners}},
 \code{\link{learner_custom}()},
+\code{\link{learner_random_forest}()},
 \code{\link{learners}},
 \code{\link{list_methods}()},
 \code{\link{method_grid}()},
+\code{\link{prep_rebalance}()},
 \code{\link{preprocessors}}
 }
 \concept{methods}

@@ -54,9 +54,12 @@ effort_metrics(run_experiment(task, list(trimmed_mean, method_grid(roots, "lreg"
 
 Other methods: 
 \code{\link{check_method}()},
+\code{\link{defect_learners}},
+\code{\link{learner_random_forest}()},
 \code{\link{learners}},
 \code{\link{list_methods}()},
 \code{\link{method_grid}()},
+\code{\link{prep_rebalance}()},
 \code{\link{preprocessors}},
 \code{\link{tidy.softcast_fit}()}
 }

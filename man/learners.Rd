@@ -112,9 +112,12 @@ method_grid("log", list(power_law = learner_log_effort("lreg")))
 \seealso{
 Other methods: 
 \code{\link{check_method}()},
+\code{\link{defect_learners}},
 \code{\link{learner_custom}()},
+\code{\link{learner_random_forest}()},
 \code{\link{list_methods}()},
 \code{\link{method_grid}()},
+\code{\link{prep_rebalance}()},
 \code{\link{preprocessors}},
 \code{\link{tidy.softcast_fit}()}
 }

@@ -21,9 +21,12 @@ print(list_methods(), n = Inf)
 \seealso{
 Other methods: 
 \code{\link{check_method}()},
+\code{\link{defect_learners}},
 \code{\link{learner_custom}()},
+\code{\link{learner_random_forest}()},
 \code{\link{learners}},
 \code{\link{method_grid}()},
+\code{\link{prep_rebalance}()},
 \code{\link{preprocessors}},
 \code{\link{tidy.softcast_fit}()}
 }

@@ -37,9 +37,12 @@ rbind(
 \seealso{
 Other methods: 
 \code{\link{check_method}()},
+\code{\link{defect_learners}},
 \code{\link{learner_custom}()},
+\code{\link{learner_random_forest}()},
 \code{\link{learners}},
 \code{\link{list_methods}()},
+\code{\link{prep_rebalance}()},
 \code{\link{preprocessors}},
 \code{\link{tidy.softcast_fit}()}
 }

@@ -87,10 +87,13 @@ method_grid(
 \seealso{
 Other methods: 
 \code{\link{check_method}()},
+\code{\link{defect_learners}},
 \code{\link{learner_custom}()},
+\code{\link{learner_random_forest}()},
 \code{\link{learners}},
 \code{\link{list_methods}()},
 \code{\link{method_grid}()},
+\code{\link{prep_rebalance}()},
 \code{\link{tidy.softcast_fit}()}
 }
 \concept{methods}

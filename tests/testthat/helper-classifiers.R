@@ -33,3 +33,15 @@ expect_drawable <- function(plot) {
   testthat::expect_s3_class(plot, "ggplot")
   testthat::expect_silent(ggplot2::ggplot_build(plot))
 }
+
+simulated_modules <- function(n) {
+  modules <- data.frame(lines = round(stats::rlnorm(n, 4)) + 1, churn = stats::rnorm(n),
+                        team = factor(sample(c("red", "green", "blue"), n, TRUE)))
+  log_odds <- log(modules$lines) + modules$churn + (modules$team == "red") - 5.5
+  modules$buggy <- stats::runif(n) < stats::plogis(log_odds)
+  modules
+}
+
+scores_of <- function(task, method, new_data = NULL) {
+  stats::predict(fit_method(task, method, seed = 1), new_data)$score
+}

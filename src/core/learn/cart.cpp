@@ -54,7 +54,8 @@ ModelPtr fit_cart(const Table& training, const Record& spec, FitContext& context
   }
   const Vector collapse = collapse_prices(grown->tree);
   const double price = cross_validated_price(
-      collapse, training, inner_folds(training, spec.count("folds"), context.random),
+      collapse, training,
+      inner_folds(training, spec.count("folds"), context.random, spec.flag("classify")),
       grown->grower);
   return std::make_shared<const Cart>(prune(grown->tree, collapse, price));
 }

@@ -1,0 +1,75 @@
+// Breiman's random forest. On a y of 0 and 1 the mean of the trees is a probability.
+#include "core/learn/forest_grower.h"
+#include "core/learn/model.h"
+#include "core/runtime/parallel.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace softcast {
+namespace {
+
+// Trees that share one grower's buffers.
+constexpr std::size_t kTreesPerItem = 8;
+
+class Forest : public Model {
+ public:
+  explicit Forest(std::vector<Tree> trees) : trees_(std::move(trees)) {}
+
+  explicit Forest(const Record& record) {
+    for (const Record& part : record.parts()) trees_.emplace_back(part);
+    require_intact(!trees_.empty());
+  }
+
+  [[nodiscard]] Vector predict(const Table& rows) const override {
+    Vector predictions(rows.rows());
+    for (const Tree& tree : trees_) {
+      require_intact(rows.cols() == tree.columns);
+      stop_if_requested();
+      for (std::size_t i = 0; i < rows.rows(); ++i) predictions[i] += tree.predict(rows.x(), i);
+    }
+    for (double& sum : predictions) sum /= static_cast<double>(trees_.size());
+    return predictions;
+  }
+
+  [[nodiscard]] Record record() const override {
+    Record record("forest");
+    for (const Tree& tree : trees_) record.add_part(tree.record());
+    return record;
+  }
+
+ private:
+  std::vector<Tree> trees_;
+};
+
+ModelPtr fit_forest(const Table& training, const Record& spec, FitContext& context) {
+  if (training.cols() == 0) return constant_model(mean_of(training.y()));
+  const Vector& y = training.y();
+  const bool classes = spec.flag("classify");
+  const auto usual_columns =
+      classes ? static_cast<std::size_t>(std::sqrt(training.cols())) : training.cols() / 3;
+  const std::size_t tried = spec.has("mtry") ? spec.count("mtry") : usual_columns;
+  if (tried > training.cols()) context.note("there are fewer columns than mtry, so all were tried");
+  const std::size_t usual_split = classes ? 10 : 5;
+  const std::size_t min_split = spec.has("min_split") ? spec.count("min_split") : usual_split;
+
+  const auto columns = ranked_columns(training);
+  std::vector<Tree> trees(spec.count("trees"));
+  require_intact(!trees.empty());
+  parallel_for((trees.size() + kTreesPerItem - 1) / kTreesPerItem, context.threads,
+               [&](std::size_t item) {
+                 ForestGrower grower(*columns, y, tried, min_split);
+                 const std::size_t end = std::min((item + 1) * kTreesPerItem, trees.size());
+                 for (std::size_t t = item * kTreesPerItem; t < end; ++t) {
+                   trees[t] = grower.grow(context.random.keyed(t));
+                 }
+               });
+  return std::make_shared<const Forest>(std::move(trees));
+}
+
+const RegisteredLearner kForest{"forest", fit_forest};
+const RegisteredModel kForestModel{"forest", load_model_as<Forest>};
+
+}  // namespace
+}  // namespace softcast

@@ -1,0 +1,111 @@
+// Resamplers that even out the two classes of the training rows. Test rows pass untouched.
+#include "core/learn/two_classes.h"
+#include "core/preprocess/scaling.h"
+#include "core/runtime/parallel.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace softcast {
+namespace {
+
+// The smaller class is to have `ratio` rows for each of the larger one's.
+struct Imbalance {
+  Imbalance(const Table& training, const Record& spec, FitContext& context)
+      : ratio(spec.number("ratio")) {
+    require_intact(ratio > 0 && ratio <= 1);
+    auto classes = rows_by_class(training);
+    lacks_a_class(classes, context);
+    if (classes[0].size() < classes[1].size()) std::swap(classes[0], classes[1]);
+    larger = std::move(classes[0]);
+    smaller = std::move(classes[1]);
+  }
+
+  // The rows of the smaller class to copy, each as often as any other, give or take one.
+  [[nodiscard]] Indices rows_to_copy(Random& random) const {
+    const auto wanted = std::round(ratio * static_cast<double>(larger.size()));
+    Indices pool = smaller;
+    random.shuffle(pool);
+    Indices copies;
+    while (!pool.empty() && static_cast<double>(smaller.size() + copies.size()) < wanted) {
+      copies.push_back(pool[copies.size() % pool.size()]);
+    }
+    std::sort(copies.begin(), copies.end());
+    return copies;
+  }
+
+  double ratio;
+  Indices larger;
+  Indices smaller;
+};
+
+Table with_copies(const Table& training, const Indices& copies) {
+  Indices rows = all_indices(training.rows());
+  rows.insert(rows.end(), copies.begin(), copies.end());
+  return training.training_rows(rows);
+}
+
+Preprocessed fit_oversample(const Table& training, const Record& spec, FitContext& context) {
+  const Imbalance classes(training, spec, context);
+  return {identity_transform(), with_copies(training, classes.rows_to_copy(context.random))};
+}
+
+Preprocessed fit_undersample(const Table& training, const Record& spec, FitContext& context) {
+  Imbalance classes(training, spec, context);
+  const double kept = std::round(static_cast<double>(classes.smaller.size()) / classes.ratio);
+  const double excess = std::max(static_cast<double>(classes.larger.size()) - kept, 0.0);
+  context.random.shuffle(classes.larger);
+  classes.larger.resize(classes.smaller.empty() ? 0 : static_cast<std::size_t>(excess));
+  return {identity_transform(),
+          training.training_rows(complement(classes.larger, training.rows()))};
+}
+
+// The k other rows of `x` nearest to `row`, or the row itself if it is alone. Ties go by position.
+Indices nearest_others(const Matrix& x, std::size_t row, std::size_t k) {
+  std::vector<std::pair<double, std::size_t>> distances(x.rows());
+  for (std::size_t i = 0; i < x.rows(); ++i) distances[i].second = i;
+  for (std::size_t j = 0; j < x.cols(); ++j) {
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+      distances[i].first += (x(i, j) - x(row, j)) * (x(i, j) - x(row, j));
+    }
+  }
+  distances[row].first = HUGE_VAL;
+  Indices nearest(std::max<std::size_t>(1, std::min(k, x.rows() - 1)));
+  std::partial_sort(distances.begin(),
+                    distances.begin() + static_cast<std::ptrdiff_t>(nearest.size()),
+                    distances.end());
+  for (std::size_t i = 0; i < nearest.size(); ++i) nearest[i] = distances[i].second;
+  return nearest;
+}
+
+// Chawla and others, 2002: each copy moves a random part of the way to a neighbour of its class.
+Preprocessed fit_smote(const Table& training, const Record& spec, FitContext& context) {
+  const Imbalance classes(training, spec, context);
+  const Indices copies = classes.rows_to_copy(context.random);
+  const Table enlarged = with_copies(training, copies);
+  const Matrix scaled =
+      Scaling::min_max(training.x()).apply(training.x().select_rows(classes.smaller));
+  Matrix x = enlarged.x();
+  Indices nearest;
+  for (std::size_t c = 0, place = 0; c < copies.size(); ++c) {
+    if (c == 0 || copies[c] != copies[c - 1]) {
+      stop_if_requested();
+      while (classes.smaller[place] != copies[c]) ++place;
+      nearest = nearest_others(scaled, place, spec.count("k"));
+    }
+    const std::size_t neighbour = classes.smaller[nearest[context.random.below(nearest.size())]];
+    const double share = context.random.uniform();
+    for (std::size_t j = 0; j < x.cols(); ++j) {
+      if (training.columns()[j].indicator) continue;
+      x(training.rows() + c, j) += share * (x(neighbour, j) - x(copies[c], j));
+    }
+  }
+  return {identity_transform(), enlarged.with_x(std::move(x))};
+}
+
+const RegisteredPreprocessor kOversample{"oversample", fit_oversample};
+const RegisteredPreprocessor kUndersample{"undersample", fit_undersample};
+const RegisteredPreprocessor kSmote{"smote", fit_smote};
+
+}  // namespace
+}  // namespace softcast
