@@ -118,6 +118,15 @@ test_that("Scott-Knott cuts where the effect is not negligible", {
                c(3, 1, 1, 4, 2, 5))
 })
 
+test_that("Scott-Knott gives the groups that sk_esd() of ScottKnottESD 2.0.3 gave", {
+  theirs <- list(c(4, 3, 2, 2, 4, 1, 1, 1, 3, 5), c(5, 4, 3, 5, 3, 1, 5, 2, 2, 3),
+                 c(3, 1, 3, 3, 2, 2, 3, 3, 2, 2))
+  for (seed in 1:3) {
+    gains <- withr::with_seed(seed, matrix(rnorm(400, rep(runif(10), each = 40)), 40))
+    expect_equal(scott_knott(-gains), theirs[[seed]])
+  }
+})
+
 test_that("Cliff's delta agrees with effsize", {
   skip_if_not_installed("effsize")
   withr::local_seed(1)
