@@ -25,7 +25,7 @@ std::uint64_t rank_key(double difference) {
 }
 
 // Ranking a study is half a million short sorts. Dealing the keys into buckets first leaves them
-// nearly in order, which halves the time.
+// nearly in order, so that insertion has little to do.
 void sort_keys(std::vector<std::uint64_t>& keys) {
   if (keys.size() < 2) return;
   const auto [lowest, highest] = std::minmax_element(keys.begin(), keys.end());
