@@ -18,6 +18,7 @@ tidy_record <- function(record, columns, call = caller_env()) {
     logistic = tidy_record(record$parts[[1]], columns, call),
     tree = tidy_tree(record, columns),
     forest = tidy_forest(record, columns),
+    ensemble = tidy_ensemble(record),
     scaling = tibble::tibble(term = columns, shift = record$shifts, scale = record$scales),
     selection = tibble::tibble(term = columns,
                                selected = (seq_along(columns) - 1) %in% record$columns),

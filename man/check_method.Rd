@@ -35,7 +35,9 @@ check_method(peeks)
 \seealso{
 Other methods: 
 \code{\link{defect_learners}},
+\code{\link{effort_baselines}},
 \code{\link{learner_custom}()},
+\code{\link{learner_ensemble}()},
 \code{\link{learner_random_forest}()},
 \code{\link{learners}},
 \code{\link{list_methods}()},

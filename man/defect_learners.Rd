@@ -74,7 +74,9 @@ classifier_metrics(predictions, by = "method", measures = c("mcc", "auc", "popt"
 \seealso{
 Other methods: 
 \code{\link{check_method}()},
+\code{\link{effort_baselines}},
 \code{\link{learner_custom}()},
+\code{\link{learner_ensemble}()},
 \code{\link{learner_random_forest}()},
 \code{\link{learners}},
 \code{\link{list_methods}()},

@@ -66,7 +66,9 @@ predict(fit_preprocessor(task, "freq3bin"))
 Other methods: 
 \code{\link{check_method}()},
 \code{\link{defect_learners}},
+\code{\link{effort_baselines}},
 \code{\link{learner_custom}()},
+\code{\link{learner_ensemble}()},
 \code{\link{learner_random_forest}()},
 \code{\link{learners}},
 \code{\link{list_methods}()},

@@ -55,6 +55,8 @@ effort_metrics(run_experiment(task, list(trimmed_mean, method_grid(roots, "lreg"
 Other methods: 
 \code{\link{check_method}()},
 \code{\link{defect_learners}},
+\code{\link{effort_baselines}},
+\code{\link{learner_ensemble}()},
 \code{\link{learner_random_forest}()},
 \code{\link{learners}},
 \code{\link{list_methods}()},

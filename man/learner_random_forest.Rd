@@ -37,7 +37,9 @@ tidy(fit_method(task, learner_random_forest(trees = 100), seed = 1))
 Other methods: 
 \code{\link{check_method}()},
 \code{\link{defect_learners}},
+\code{\link{effort_baselines}},
 \code{\link{learner_custom}()},
+\code{\link{learner_ensemble}()},
 \code{\link{learners}},
 \code{\link{list_methods}()},
 \code{\link{method_grid}()},

@@ -113,7 +113,9 @@ method_grid("log", list(power_law = learner_log_effort("lreg")))
 Other methods: 
 \code{\link{check_method}()},
 \code{\link{defect_learners}},
+\code{\link{effort_baselines}},
 \code{\link{learner_custom}()},
+\code{\link{learner_ensemble}()},
 \code{\link{learner_random_forest}()},
 \code{\link{list_methods}()},
 \code{\link{method_grid}()},

@@ -38,7 +38,9 @@ rbind(
 Other methods: 
 \code{\link{check_method}()},
 \code{\link{defect_learners}},
+\code{\link{effort_baselines}},
 \code{\link{learner_custom}()},
+\code{\link{learner_ensemble}()},
 \code{\link{learner_random_forest}()},
 \code{\link{learners}},
 \code{\link{list_methods}()},

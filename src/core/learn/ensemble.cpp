@@ -1,0 +1,169 @@
+// Several learners as one: all of them, or those that validate best inside the training rows.
+#include "core/classify/scores.h"
+#include "core/learn/model.h"
+#include "core/linalg/kernels.h"
+#include "core/preprocess/transform.h"
+#include "core/runtime/parallel.h"
+#include "core/sample/folds.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace softcast {
+namespace {
+
+class Ensemble : public Model {
+ public:
+  // Without weights, the members' median is taken.
+  Ensemble(std::vector<ModelPtr> members, std::vector<std::string> names, Vector weights)
+      : members_(std::move(members)), names_(std::move(names)), weights_(std::move(weights)) {}
+
+  explicit Ensemble(const Record& record) : names_(record.texts("names")) {
+    for (const Record& part : record.parts()) members_.push_back(load_model(part));
+    if (record.has("weights")) weights_ = record.vector("weights", members_.size());
+    require_intact(!members_.empty());
+  }
+
+  [[nodiscard]] Vector predict(const Table& rows) const override {
+    Matrix answers(members_.size(), rows.rows());
+    for (std::size_t k = 0; k < members_.size(); ++k) {
+      const Vector values = members_[k]->predict(rows);
+      for (std::size_t i = 0; i < rows.rows(); ++i) answers(k, i) = values.at(i);
+    }
+    Vector predictions(rows.rows());
+    for (std::size_t i = 0; i < rows.rows(); ++i) predictions[i] = combine(answers.column(i));
+    return predictions;
+  }
+
+  [[nodiscard]] double threshold() const override {
+    Vector thresholds;
+    for (const ModelPtr& member : members_) thresholds.push_back(member->threshold());
+    const Range range = range_of(thresholds.data(), thresholds.size());
+    return range.constant() ? range.low : combine(thresholds.data());
+  }
+
+  [[nodiscard]] Record record() const override {
+    Record record("ensemble");
+    record.set_texts("names", names_);
+    if (!weights_.empty()) record.set("weights", weights_);
+    for (const ModelPtr& member : members_) record.add_part(member->record());
+    return record;
+  }
+
+ private:
+  [[nodiscard]] double combine(const double* values) const {
+    const std::size_t count = members_.size();
+    if (!std::all_of(values, values + count, [](double value) { return std::isfinite(value); })) {
+      throw FitFailure("a member's prediction is not a finite number");
+    }
+    if (weights_.empty()) return median_of(Vector(values, values + count));
+    return dot(values, weights_.data(), count);
+  }
+
+  std::vector<ModelPtr> members_;
+  std::vector<std::string> names_;
+  Vector weights_;
+};
+
+// As in a run, learners do not get columns that are constant in their training rows.
+TransformPtr varying_columns(const Table& training) {
+  Indices columns;
+  for (std::size_t j = 0; j < training.cols(); ++j) {
+    if (!range_of(training.x().column(j), training.rows()).constant()) columns.push_back(j);
+  }
+  return column_selection(std::move(columns));
+}
+
+// The share of pairs of a defective and a clean module that are ordered wrongly. A fold with one
+// class has no pairs, and counts for no member.
+double misordered_share(const Vector& actual, const Vector& scores) {
+  std::vector<std::uint8_t> classes(actual.size());
+  for (std::size_t i = 0; i < actual.size(); ++i) classes[i] = actual[i] > 0 ? 1 : 0;
+  const double area = classify::roc_area(
+      classify::rank_scores(classes.data(), scores.data(), {nullptr, actual.size(), 1}).front());
+  return std::isnan(area) ? 0 : 1 - area;
+}
+
+double fold_loss(const Vector& actual, const Vector& predicted, bool classes) {
+  for (const double value : predicted) {
+    if (!std::isfinite(value)) throw FitFailure("a prediction is not a finite number");
+  }
+  if (classes) return misordered_share(actual, predicted);
+  double total = 0;
+  for (std::size_t i = 0; i < actual.size(); ++i) total += std::abs(actual[i] - predicted[i]);
+  return total;
+}
+
+// The members from best to worst, on the same inner folds. One that fails there is left out.
+Indices rank_members(const Table& training, const Record& spec, FitContext& context) {
+  const bool classes = spec.flag("classify");
+  Random random = context.random.keyed("folds");
+  const auto folds = inner_folds(training, spec.count("folds"), random, classes);
+  if (folds.empty()) throw FitFailure("one training row is too few to compare the members on");
+  Indices ranked = all_indices(spec.parts().size());
+  Vector losses(ranked.size());
+  std::string failure;
+  for (std::size_t fold = 0; fold < folds.size(); ++fold) {
+    const Table kept = training.training_rows(complement(folds[fold], training.rows()));
+    const TransformPtr selection = varying_columns(kept);
+    const Table inner_training = selection->apply(kept);
+    const Table inner_test = selection->apply(training.test_rows(folds[fold]));
+    const Vector actual = select(training.y(), folds[fold]);
+    for (const std::size_t k : Indices(ranked)) {
+      stop_if_requested();
+      FitContext inner{context.random.keyed(k).keyed(fold), context.threads};
+      try {
+        const ModelPtr model = fit_learner(inner_training, spec.part(k), inner);
+        losses[k] += fold_loss(actual, model->predict(inner_test), classes);
+      } catch (const FitFailure& cause) {
+        failure = "'" + spec.texts("names").at(k) + "' failed in validation (" + cause.what() + ")";
+        context.note(failure + " and was left out");
+        ranked.erase(std::find(ranked.begin(), ranked.end(), k));
+      }
+    }
+  }
+  if (ranked.empty()) throw FitFailure("no member is left: " + failure);
+  std::sort(ranked.begin(), ranked.end(), [&losses](std::size_t a, std::size_t b) {
+    return losses[a] < losses[b] || (losses[a] == losses[b] && a < b);
+  });
+  return ranked;
+}
+
+Vector member_weights(const std::string& combine, std::size_t count) {
+  if (combine == "median") return {};
+  const auto members = static_cast<double>(count);
+  Vector weights(count, 1 / members);
+  if (combine == "mean") return weights;
+  for (std::size_t k = 0; k < count; ++k) {
+    weights[k] = 2 * static_cast<double>(count - k) / (members * (members + 1));
+  }
+  return weights;
+}
+
+ModelPtr fit_ensemble(const Table& training, const Record& spec, FitContext& context) {
+  const std::size_t top = spec.count("top");
+  Indices chosen = all_indices(spec.parts().size());
+  if (top < chosen.size() || spec.text("combine") == "rank") {
+    chosen = rank_members(training, spec, context);
+    chosen.resize(std::min(top, chosen.size()));
+  }
+  std::vector<ModelPtr> members;
+  for (const std::size_t k : chosen) {
+    FitContext own{context.random.keyed(k), context.threads};
+    try {
+      members.push_back(fit_learner(training, spec.part(k), own));
+    } catch (const FitFailure& cause) {
+      throw FitFailure("the member '" + spec.texts("names").at(k) + "' failed: " + cause.what());
+    }
+    if (!own.notes.empty()) context.note(own.notes);
+  }
+  return std::make_shared<const Ensemble>(std::move(members), select(spec.texts("names"), chosen),
+                                          member_weights(spec.text("combine"), chosen.size()));
+}
+
+const RegisteredLearner kEnsemble{"ensemble", fit_ensemble};
+const RegisteredModel kEnsembleModel{"ensemble", load_model_as<Ensemble>};
+
+}  // namespace
+}  // namespace softcast
