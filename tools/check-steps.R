@@ -1,0 +1,157 @@
+# The steps of tools/check.R, slowest first. Each is a function step_<name>(work) that fails with an
+# error. `build` says that it needs the package installed, and `programs` what else it needs.
+
+check_steps <- list(
+  cran = list(build = TRUE, programs = c(pandoc = "pandoc", qpdf = "qpdf", ccache = "ccache")),
+  tests = list(build = TRUE, programs = c(pandoc = "pandoc")),
+  results = list(build = TRUE),
+  sanitize = list(build = FALSE),
+  tidy = list(build = FALSE, programs = c("clang-tidy" = "clang-tidy")),
+  lint = list(build = TRUE),
+  generated = list(build = FALSE),
+  warnings = list(build = TRUE),
+  format = list(build = FALSE, programs = c("clang-format" = "clang-format"))
+)
+
+in_ci <- function() tolower(Sys.getenv("CI")) %in% c("true", "1")
+
+run <- function(command, ...) {
+  if (!nzchar(Sys.which(command))) stop(command, " is not installed.", call. = FALSE)
+  if (system2(command, shQuote(c(...))) != 0) stop(basename(command), " failed.", call. = FALSE)
+}
+
+run_r <- function(...) run(file.path(R.home("bin"), "R"), ...)
+
+run_script <- function(...) run(file.path(R.home("bin"), "Rscript"), ...)
+
+fail_on <- function(problems, what) {
+  writeLines(as.character(problems))
+  if (length(problems) > 0) stop(length(problems), " ", what, ".", call. = FALSE)
+}
+
+source_files <- function(pattern, folders = c("R", "src", "tests", "tools", "inst", "vignettes")) {
+  grep("RcppExports", list.files(folders, pattern, recursive = TRUE, full.names = TRUE),
+       invert = TRUE, value = TRUE)
+}
+
+# Steps that write work on a copy, without object files that may have had other flags.
+copy_package <- function(to) {
+  dir.create(to)
+  parts <- c("DESCRIPTION", "NAMESPACE", ".Rbuildignore", "R", "src", "man", "inst", "tools")
+  file.copy(parts, to, recursive = TRUE)
+  unlink(list.files(file.path(to, "src"), "\\.(o|so|dll)$", recursive = TRUE, full.names = TRUE))
+  to
+}
+
+# Other people's headers are system headers, so their warnings are not ours.
+system_headers <- function() {
+  folders <- c(R.home("include"), system.file("include", package = "Rcpp"),
+               system.file("include", package = "RcppEigen"))
+  paste0("-isystem", folders)
+}
+
+# The package is built three times: here, for the vignettes and by R CMD check. With the same flags
+# each time, ccache compiles it once. Debug information alone would draw a note on size.
+check_flags <- function() {
+  c(paste("CXX17FLAGS = -O2 -g0 -Wall -Wextra", paste(shQuote(system_headers()), collapse = " ")),
+    if (nzchar(Sys.which("ccache"))) "CXX17 := ccache $(filter-out ccache,$(CXX17))")
+}
+
+step_build <- function(work) {
+  run_r("CMD", "INSTALL", "-l", file.path(work, "library"), copy_package(file.path(work, "source")))
+}
+
+# This is -Werror by other means: the flag itself would fail R CMD check, which shares the objects.
+step_warnings <- function(work) {
+  log <- readLines(file.path(work, "build.log"))
+  stopifnot("The build did not use -Wall -Wextra" = any(grepl("-Wall -Wextra", log, fixed = TRUE)))
+  warnings <- grep(": warning: ", log, value = TRUE)
+  fail_on(unique(warnings[!startsWith(warnings, "RcppExports.cpp")]), "compiler warnings")
+}
+
+step_tests <- function(work) {
+  Sys.setenv(NOT_CRAN = "true")
+  results <- testthat::test_dir("tests/testthat", package = "softcast", load_package = "installed",
+                                reporter = "check", stop_on_failure = FALSE)
+  failed <- vapply(results, function(test) {
+    is <- function(type) vapply(test$results, inherits, TRUE, paste0("expectation_", type))
+    reasons <- vapply(test$results[is("skip")], conditionMessage, "")
+    needed <- in_ci() | nzchar(Sys.getenv("SOFTCAST_DATA")) & grepl("SOFTCAST_DATA", reasons)
+    any(is("failure"), is("error"), is("warning"), needed[seq_along(reasons)])
+  }, TRUE)
+  skipped <- as.data.frame(results)$skipped
+  saveRDS(c(sum(!failed & !skipped), sum(failed)), file.path(work, "tests.rds"))
+  stopifnot("No test ran" = length(results) > 0)
+  fail_on(vapply(results[failed], \(test) paste0(test$file, ": ", test$test), ""),
+          "tests failed, warned, or were skipped where they must run")
+}
+
+# R CMD check asks the repositories about dependencies, so it is given an empty one on disk.
+go_offline <- function(work) {
+  repository <- file.path(work, "repository")
+  dir.create(file.path(repository, "src", "contrib"), recursive = TRUE)
+  file.create(file.path(repository, "src", "contrib", "PACKAGES"))
+  address <- paste0("file://", normalizePath(repository, "/"))
+  repos <- stats::setNames(rep(address, 4), c("CRAN", "BioCsoft", "BioCann", "BioCexp"))
+  writeLines(deparse(call("options", repos = repos)), file.path(work, "Rprofile"))
+  Sys.setenv(
+    R_PROFILE_USER = file.path(work, "Rprofile"), `_R_CHECK_XREFS_REPOSITORIES_` = address,
+    `_R_CHECK_CRAN_INCOMING_REMOTE_` = "false", `_R_CHECK_SYSTEM_CLOCK_` = "false",
+    # A folder that does not exist: data tests skip, and an example that would download fails.
+    SOFTCAST_DATA = file.path(work, "no-data")
+  )
+  Sys.unsetenv("NOT_CRAN")
+}
+
+step_cran <- function(work) {
+  go_offline(work)
+  package <- setwd(work)
+  run_r("CMD", "build", "--no-manual", package)
+  run_r("CMD", "check", "--as-cran", "--no-manual", Sys.glob("softcast_*.tar.gz"))
+  # Warnings and notes leave the exit code at 0.
+  stopifnot("R CMD check must end in Status: OK" =
+              "Status: OK" %in% readLines("softcast.Rcheck/00check.log"))
+}
+
+step_results <- function(work) run_script("tools/results.R", "verify")
+
+step_sanitize <- function(work) run("tools/sanitize/run")
+
+step_generated <- function(work) {
+  checksums <- function(files) tools::md5sum(c(files, list.files("man", "Rd$", full.names = TRUE)))
+  files <- c("NAMESPACE", "src/Makevars", "R/RcppExports.R", "src/RcppExports.cpp")
+  committed <- checksums(files)
+  same_tools <- utils::packageVersion("roxygen2") == read.dcf("DESCRIPTION", "RoxygenNote")[1]
+  setwd(copy_package(file.path(work, "generated")))
+  run_script("tools/document.R")
+  fresh <- checksums(files)
+  compared <- union(names(committed), names(fresh))
+  stale <- is.na(committed[compared]) | is.na(fresh[compared])
+  # Other versions of the generators lay out the same content differently.
+  exact <- same_tools | compared %in% c("src/Makevars", "R/RcppExports.R")
+  stale <- stale | exact & committed[compared] != fresh[compared]
+  fail_on(compared[stale], "generated files are out of date: run Rscript tools/document.R")
+}
+
+step_lint <- function(work) {
+  # lintr looks for a function's definition on the search path, so what the files share goes there.
+  library(softcast)
+  library(testthat)
+  shared <- attach(NULL, name = "shared")
+  for (file in c(Sys.glob("tests/testthat/helper-*.R"), "tools/setup.R")) sys.source(file, shared)
+  lints <- lapply(source_files("\\.(R|Rmd)$"), function(file) {
+    lints <- as.data.frame(lintr::lint(file))
+    sprintf("%s:%d: %s [%s]", file, as.integer(lints$line_number), lints$message, lints$linter)
+  })
+  fail_on(unlist(lints), "lints")
+}
+
+step_format <- function(work) {
+  run("clang-format", "--dry-run", "--Werror", source_files("\\.(cpp|h)$"))
+}
+
+step_tidy <- function(work) {
+  flags <- grep("^LIGHT_RCPP = ", readLines("src/Makevars"), value = TRUE)
+  run("clang-tidy", "--quiet", source_files("\\.cpp$", "src"), "--", "-std=c++17", "-Isrc", "-Wall",
+      "-Wextra", system_headers(), strsplit(flags, " ")[[1]][-(1:2)])
+}
