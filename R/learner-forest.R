@@ -2,8 +2,8 @@
 #'
 #' Breiman's random forest, named `"random_forest"`, for effort and for defects. Each tree is grown
 #' on a bootstrap sample, and each split is the best among `mtry` columns drawn at random; if none
-#' of those can split the node, more are drawn. The prediction is the mean over the trees: of effort,
-#' or of the share of defective modules in the leaf.
+#' of those can split the node, more are drawn. The prediction is the mean over the trees: of
+#' effort, or of the share of defective modules in the leaf.
 #'
 #' Trees are grown on any threads that the run has to spare, with the same result on any number.
 #' [tidy()] of a fitted forest gives each column's `importance`: its share of the error that the

@@ -21,8 +21,8 @@ A specification, of class \code{softcast_learner}.
 \description{
 Breiman's random forest, named \code{"random_forest"}, for effort and for defects. Each tree is grown
 on a bootstrap sample, and each split is the best among \code{mtry} columns drawn at random; if none
-of those can split the node, more are drawn. The prediction is the mean over the trees: of effort,
-or of the share of defective modules in the leaf.
+of those can split the node, more are drawn. The prediction is the mean over the trees: of
+effort, or of the share of defective modules in the leaf.
 }
 \details{
 Trees are grown on any threads that the run has to spare, with the same result on any number.
