@@ -9,7 +9,8 @@
 #' @section Known and published columns:
 #' `"published"` is the bias-variance study's own matrix, cell for cell: categories are plain
 #' numbers, the gaps of desharnais are filled as the study's files fill them, and some columns give
-#' the answer away. Use it to reproduce the study.
+#' the answer away. Use it to reproduce the study. The one change is that the three cells of
+#' desharnaisL1 that hold -1, the source's mark for a gap, are `NA`.
 #'
 #' `"known"` keeps what an estimator knows beforehand. Categories are factors, gaps are `NA`,
 #' desharnais is the corrected version, and these columns are no predictors:
@@ -93,7 +94,8 @@ catalog_effort_task <- function(entry, data, name, columns, call) {
     data[predictors] <- lapply(data[predictors], as.double)
   } else {
     header <- c(predictors, entry$target)
-    data[header] <- read_projects(catalog_file(entry$matrix, call), header = header)
+    data[header] <- read_projects(catalog_file(entry$matrix, call), header = header,
+                                  na = entry$read$na)
   }
   effort_task(sum_formula(entry$target, predictors), data, name, units = entry$units, check = FALSE)
 }

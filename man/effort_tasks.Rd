@@ -39,7 +39,8 @@ task's \code{data}, where samplers can group or order by them.
 
 \code{"published"} is the bias-variance study's own matrix, cell for cell: categories are plain
 numbers, the gaps of desharnais are filled as the study's files fill them, and some columns give
-the answer away. Use it to reproduce the study.
+the answer away. Use it to reproduce the study. The one change is that the three cells of
+desharnaisL1 that hold -1, the source's mark for a gap, are \code{NA}.
 
 \code{"known"} keeps what an estimator knows beforehand. Categories are factors, gaps are \code{NA},
 desharnais is the corrected version, and these columns are no predictors:\tabular{lll}{

@@ -45,9 +45,12 @@ test_that("published tasks are the study's matrices, cell for cell and in order"
   expect_length(tasks, 20)
   for (task in tasks) {
     file <- data_file("effort", "teak", paste0(sub("telecom", "telecom1", task$name), ".csv"))
-    expect_identical(unname(cbind(as.matrix(task$predictors), task$y)),
-                     unname(as.matrix(utils::read.csv(file, header = FALSE))) + 0, label = task$name)
+    cells <- as.matrix(utils::read.csv(file, header = FALSE, na.strings = "-1"))
+    expect_identical(unname(cbind(as.matrix(task$predictors), task$y)), unname(cells) + 0,
+                     label = task$name)
   }
+  gaps <- vapply(tasks, function(task) sum(is.na(task$predictors)), 0)
+  expect_equal(gaps[gaps > 0], c(desharnaisL1 = 3))
 })
 
 test_that("the embedded sets equal the PROMISE copies", {
