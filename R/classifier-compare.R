@@ -51,15 +51,16 @@ compare_classifiers <- function(x, positive = NULL, ..., methods = NULL,
   cases <- count_cases(input, lengths(rows))[pairs$a]
   influences <- list(mcc = if (!is.null(input$predicted)) mcc_influence(input),
                      auc = if (!is.null(input$score)) auc_influence(input, scores))
+  call <- environment()
   result <- lapply(names(Filter(Negate(is.null), influences)), function(measure) {
     tests <- test_differences(influences[[measure]], measure, input, rows, pairs, cases, level)
-    tibble::as_tibble(c(pairs$keys, list(measure = measure), tests))
+    grouped_result(pairs$keys, c(list(measure = measure), tests), "classifier_comparison", call)
   })
   result <- vctrs::vec_rbind(!!!result)
   family <- group_rows(result, c(setdiff(input$by, "method"), "measure"))$id
   result$p_adjusted <- stats::ave(result$p_value, family,
                                   FUN = function(p) stats::p.adjust(p, adjust))
-  new_result(result[order(rep_len(seq_along(pairs$a), nrow(result))), ], "classifier_comparison")
+  result[order(rep_len(seq_along(pairs$a), nrow(result))), ]
 }
 
 # The rows of each group, ordered so that paired groups list the same cases.

@@ -43,7 +43,8 @@ classifier_curves <- function(x, positive = NULL, ..., type = c("roc", "pr", "ef
     engine_score_cuts(input$actual, input$score, input$groups)
   }
   cuts$threshold[is.na(cuts$threshold)] <- Inf
-  new_result(c(input$groups$keys[cuts$part, ], list(type = type), cuts[-1]), "classifier_curves")
+  grouped_result(input$groups$keys[cuts$part, ], c(list(type = type), cuts[-1]),
+                 "classifier_curves")
 }
 
 check_complete_rows <- function(input, used, na_rm, call = caller_env()) {
@@ -71,13 +72,13 @@ roc_dominance <- function(x, positive = NULL, ..., by = c("dataset", "sampler"),
   found <- Map(function(a, b) cross_curves(along[c(a, b)], height[c(a, b)]), pairs$a, pairs$b)
   found <- do.call(rbind, found)
   relation <- c("b dominates", "identical", "a dominates")[found[, "lead"] + 2]
-  new_result(c(pairs$keys, list(
+  grouped_result(pairs$keys, list(
     relation = replace(relation, which(found[, "crossings"] > 0), "cross"),
     crossings = as.integer(found[, "crossings"]), first_crossing = unname(found[, "first"]),
     leads_first = unname(ifelse(found[, "lead"] > 0, pairs$keys$method_a,
                                 ifelse(found[, "lead"] < 0, pairs$keys$method_b, NA_character_))),
     reason = ifelse(is.na(relation), "a ROC curve needs both classes", NA_character_)
-  )), "roc_dominance")
+  ), "roc_dominance")
 }
 
 cross_curves <- function(along, height) {

@@ -40,7 +40,7 @@ combine_folds <- function(x, positive = NULL, ..., by = c("dataset", "method", "
     if (!is.null(input$score)) combine_fold_scores(input, na_rm)
   )
   ways <- ways[order(ways$group), ]
-  new_result(c(input$groups$keys[ways$group, ], ways[-1]), "fold_ways")
+  grouped_result(input$groups$keys[ways$group, ], ways[-1], "fold_ways")
 }
 
 f1_ways <- c("pooled", "averaged", "mean_precision_recall", "averaged_skipping",

@@ -7,10 +7,14 @@ run_columns <- c("dataset", "method", "sampler", "iteration")
 # so are those that `use` leaves out.
 read_classified <- function(x, positive, by, use = c("predicted", "score", "size"),
                             required = character(), threshold = NULL, call = caller_env()) {
+  if (!missing(x) && is.atomic(x)) {
+    abort_argument(x, "a data frame", "x", call,
+                   "Use {.code data.frame(actual, predicted)}, or for counts {.fn confusion_metrics}.")
+  }
   x <- check_data_frame(x, c("actual", required), arg = "x", call = call)
   if (!any(c("predicted", "score") %in% names(x))) {
-    abort_softcast("{.arg x} needs a column {.field predicted} or {.field score}.", "column",
-                   call = call)
+    abort_softcast(c("{.arg x} needs a column {.field predicted} or {.field score}.",
+                     i = "Its columns are {.field {names(x)}}."), "column", call = call)
   }
   by <- check_grouping(by, x, call)
   by_score <- "predicted" %in% use && (!is.null(threshold) || !"predicted" %in% names(x))
@@ -48,6 +52,16 @@ part_of <- function(parts, rows) {
   if (length(parts$id) == 0) rep(1L, length(rows)) else parts$id[rows]
 }
 
+# A result with a row of `keys`, the grouping columns, before each row of `columns`.
+grouped_result <- function(keys, columns, class, call = caller_env()) {
+  taken <- intersect(names(keys), names(columns))
+  if (length(taken) > 0) {
+    abort_softcast(c("{.arg by} has {.field {taken[1]}}, which is also a column of the result.",
+                     i = "Rename it in {.arg x}."), "argument", call = call)
+  }
+  new_result(c(keys, columns), class)
+}
+
 name_positive <- function(groups, x, chosen) {
   recorded <- x[["positive"]]
   groups$keys$positive <- if (is.null(recorded)) chosen else as.character(recorded[groups$first])
@@ -69,7 +83,7 @@ class_column <- function(column, name, call) {
 
 abort_many_classes <- function(name, labels, numeric, call) {
   remedy <- if (name == "actual") {
-    "If these are defect counts, use {.code actual > 0}."
+    "If these are defect counts, use {.code actual > 0}. For effort, see {.fn effort_metrics}."
   } else {
     "If these are probabilities or ranks, name the column {.field score}."
   }
@@ -153,7 +167,8 @@ classify_scores <- function(score, threshold, call) {
   if (is.null(threshold) && (min(score, 0, na.rm = TRUE) < 0 || max(score, 1, na.rm = TRUE) > 1)) {
     return(NULL)
   }
-  engine_class_labels(score > check_number(threshold %||% 0.5, call = call), 1)
+  threshold <- check_number(threshold %||% 0.5, arg = "threshold", call = call)
+  engine_class_labels(score > threshold, 1)
 }
 
 # How many different cases each group has. Repeats, and other methods' or samplers' predictions of

@@ -88,8 +88,7 @@ classifier_metrics <- function(x, positive = NULL, ..., by = c("dataset", "metho
     result[names(ranked)] <- ranked
   }
   labels <- intersect(c("counts_way", score_labels, "reason"), names(result))
-  keys <- input$groups$keys
-  new_result(c(keys, result[setdiff(c(wanted, labels), names(keys))]), "classifier_metrics")
+  grouped_result(input$groups$keys, result[union(wanted, labels)], "classifier_metrics")
 }
 
 inspection_measures <- c("popt", "recall20", "modules20", "ifa")
@@ -182,7 +181,8 @@ score_sets <- function(input, way) {
     mixed <- part_of(input$groups, sets$first)[classes$tp > 0 & classes$tn > 0]
     unmixed <- tabulate(mixed, input$groups$count) == 0
     pool <- folded && way == "auto" && any(unmixed)
-    if (all(unmixed) || (folded && any(unmixed))) inform_unmixed_folds(pool)
+    two_classes <- any(classes$tp > 0) && any(classes$tn > 0)
+    if (two_classes && (if (folded) any(unmixed) else all(unmixed))) inform_unmixed_folds(pool)
     if (pool) {
       averaged <- !unmixed
       x$fold[unmixed[part_of(input$groups, seq_len(nrow(x)))]] <- NA

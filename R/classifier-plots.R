@@ -5,7 +5,7 @@
 #'   [recover_confusion()].
 #' @param type For measures: `"mcc"` shows each MCC with its interval, `"f1"` sets F against MCC,
 #'   and `"roc"` places each classifier in the ROC plot.
-#' @param ... Unused.
+#' @param ... Must be empty.
 #' @return A ggplot.
 #' @family classifier measures
 #' @name classifier_plots
@@ -69,6 +69,7 @@ roc_regions <- function() {
 #' @rdname classifier_plots
 #' @export
 autoplot.softcast_classifier_metrics <- function(object, type = c("mcc", "f1", "roc"), ...) {
+  rlang::check_dots_empty()
   type <- check_choice(type, c("mcc", "f1", "roc"))
   shown <- list(mcc = "mcc", f1 = c("mcc", "f1"), roc = c("false_alarm", "recall"))[[type]]
   data <- check_data_frame(object, shown)
@@ -98,6 +99,7 @@ mcc_layers <- function(data) {
 #' @rdname classifier_plots
 #' @export
 autoplot.softcast_classifier_curves <- function(object, ...) {
+  rlang::check_dots_empty()
   data <- label_groups(check_data_frame(object, c("type", "recall")))
   type <- data$type[1]
   axes <- list(roc = c("false_alarm", "recall"), pr = c("recall", "precision"),
@@ -124,6 +126,7 @@ autoplot.softcast_classifier_curves <- function(object, ...) {
 #' @rdname classifier_plots
 #' @export
 autoplot.softcast_roc_dominance <- function(object, ...) {
+  rlang::check_dots_empty()
   data <- label_groups(check_data_frame(object, c("method_a", "method_b", "relation")))
   data$.panel <- interaction(data$.panel, data$.series, sep = " ", drop = TRUE)
   relations <- c("a dominates", "b dominates", "cross", "identical")
@@ -140,6 +143,7 @@ autoplot.softcast_roc_dominance <- function(object, ...) {
 #' @rdname classifier_plots
 #' @export
 autoplot.softcast_classifier_comparison <- function(object, ...) {
+  rlang::check_dots_empty()
   data <- label_groups(check_data_frame(
     object, c("method_a", "method_b", "measure", "difference", "conf_low", "conf_high")
   ))
@@ -158,6 +162,7 @@ autoplot.softcast_classifier_comparison <- function(object, ...) {
 #' @rdname classifier_plots
 #' @export
 autoplot.softcast_fold_ways <- function(object, ...) {
+  rlang::check_dots_empty()
   data <- label_groups(check_data_frame(object, c("measure", "way", "value", "recommended")))
   data$.group <- interaction(data$.panel, data$.series)
   data$.measure <- toupper(data$measure)
@@ -176,6 +181,7 @@ autoplot.softcast_fold_ways <- function(object, ...) {
 #' @rdname classifier_plots
 #' @export
 autoplot.softcast_fold_bias <- function(object, ...) {
+  rlang::check_dots_empty()
   data <- check_data_frame(object, c("prevalence", "f1", "stratified", "way", "bias_pct"))
   data$.panel <- paste0(ifelse(data$stratified, "Stratified", "Random"), " folds, true F = ",
                         data$f1)
@@ -185,12 +191,13 @@ autoplot.softcast_fold_bias <- function(object, ...) {
     ggplot2::scale_x_log10() + ggplot2::facet_wrap(".panel") +
     scale_softcast(data$way, name = NULL, guide = ggplot2::guide_legend(nrow = 2)) +
     ggplot2::labs(x = "Positive cases (%)", y = "Bias of F (% of the true value)") +
-      theme_softcast()
+    theme_softcast()
 }
 
 #' @rdname classifier_plots
 #' @export
 autoplot.softcast_recovered_confusion <- function(object, ...) {
+  rlang::check_dots_empty()
   data <- check_data_frame(object, c("consistent", "mcc", "mcc_low", "mcc_high", "verdict"))
   labels <- names(Filter(Negate(is.numeric), data[seq_len(match("consistent", names(data)) - 1)]))
   data$.result <- make.unique(as.character(join_columns(data, labels, seq_len(nrow(data)))), " ")

@@ -44,6 +44,10 @@
 #' both[c("f1", "chance_f1", "mcc", "p_value", "verdict")]
 #' autoplot(both)
 confusion_metrics <- function(tp, fp, fn, tn, beta = 1, level = 0.95) {
+  if (!missing(tp) && length(dim(tp)) > 1 && missing(fp)) {
+    abort_softcast(c("{.arg tp} must be the true positives, not a whole table.",
+                     i = "Layouts differ, so name the cells: {.arg {confusion_cells}}."), "argument")
+  }
   counts <- recycle_columns(list(
     tp = check_numbers_within(tp, 0, 1e15), fp = check_numbers_within(fp, 0, 1e15),
     fn = check_numbers_within(fn, 0, 1e15), tn = check_numbers_within(tn, 0, 1e15)

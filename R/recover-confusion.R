@@ -8,6 +8,19 @@
 #' Almost any three measures determine a matrix, but precision, recall and F never do. Rows may
 #' report different measures: leave the others `NA`.
 #'
+#' Names are read as papers write them: case, spaces and punctuation are ignored, and these are
+#' understood too.
+#'
+#' | Measure | Also |
+#' |---|---|
+#' | `recall` | sensitivity, pd, TPR, true positive rate |
+#' | `specificity` | TNR, true negative rate |
+#' | `false_alarm` | pf, FPR, false positive rate, false alarm rate |
+#' | `miss_rate` | FNR, false negative rate |
+#' | `precision` | PPV |
+#' | `accuracy` | acc |
+#' | `f1` | F, F-measure, F-score, F1-score |
+#'
 #' The matrix shown is the one closest to the figures as printed. `mcc_low` and `mcc_high` hold the
 #' MCC of every matrix that rounds to those figures, which can be a wide range: quote it. It is
 #' exact when `n_matrices` is known, or when the figures are all ratios of counts. With MCC, kappa,
@@ -20,7 +33,8 @@
 #'
 #' @param precision,recall,accuracy,specificity Numeric vectors of proportions, not percentages, of
 #'   one length or of length 1. Or give a data frame as the first argument: its columns named like
-#'   any measure, `n`, `positives` or `digits` are used, and the others are kept as labels.
+#'   any measure, `n`, `positives` or `digits` are used, and the others are kept as labels. A
+#'   message names any of those that hold fractions, since they may be misnamed measures.
 #' @param ... Further measures, by name: `f1`, `npv`, `false_alarm`, `miss_rate`, `error_rate`,
 #'   `prevalence`, `flagged` (the share predicted positive), `mcc`, `kappa`, `g_mean`, `balance`,
 #'   `balanced_accuracy`, `informedness`, `markedness` and `fowlkes_mallows`.
@@ -124,88 +138,6 @@ matching_matrices <- function(precision = NULL, recall = NULL, accuracy = NULL, 
   result <- as.integer(found$whole$result)
   new_result(c(list(result = result, n_matrices = found$rows$n_matrices[result]),
                measure_confusion(found$whole, report$n[result])), "classifier_metrics")
-}
-
-# Each name that a paper's figure can go by, as `offset + slope * figure` of an engine's measure.
-reportable <- local({
-  own <- c("precision", "recall", "accuracy", "specificity", "f1", "npv", "prevalence", "flagged",
-           "g_mean", "balance", "fowlkes_mallows", "mcc", "kappa", "informedness", "markedness")
-  rbind(
-    data.frame(name = own, measure = own, offset = 0, slope = 1, min = rep(c(0, -1), c(11, 4))),
-    data.frame(name = c("false_alarm", "miss_rate", "error_rate", "balanced_accuracy"),
-               measure = c("specificity", "recall", "accuracy", "informedness"),
-               offset = c(1, 1, 1, -1), slope = c(-1, -1, -1, 2), min = 0)
-  )
-})
-
-# Returns `figures` for the engine, `n`, the reported `values` and a table's other columns.
-read_report <- function(arguments, truncated, call = caller_env()) {
-  check_flag(truncated, call = call)
-  known <- c(reportable$name, "n", "digits", "positives")
-  arguments <- Filter(Negate(is.null), arguments)
-  labels <- list()
-  if (is.data.frame(arguments[["precision"]])) {
-    table <- as.list(check_data_frame(arguments[["precision"]], arg = "precision", call = call))
-    used <- tolower(names(table)) %in% known
-    labels <- table[!used]
-    arguments <- c(rlang::set_names(table[used], tolower), arguments[-1])
-  }
-  check_report_names(names(arguments), known, call)
-  values <- recycle_columns(Map(check_reported, arguments, names(arguments), list(call)), call)
-  n <- values[["n"]] %||% rep(NA_real_, length(values[[1]]))
-  figures <- lapply(intersect(names(values), reportable$name), function(name) {
-    as_figures(values[[name]], reportable[reportable$name == name, ], values[["digits"]], truncated)
-  })
-  figures <- vctrs::vec_rbind(!!!figures, positives_as_figures(values[["positives"]], n, call))
-  # The margin keeps a figure that lies exactly halfway within both of its roundings.
-  figures$tolerance <- figures$tolerance + 1e-9
-  list(figures = figures[!is.na(figures$value), ], n = n, values = values, labels = labels)
-}
-
-check_report_names <- function(given, known, call) {
-  if (!any(given %in% reportable$name)) {
-    abort_softcast(c("No reported measure was given.",
-                     i = "Name arguments or columns from {toString(reportable$name)}."),
-                   "argument", call = call)
-  }
-  check_choice(given, known, several = TRUE, arg = "...", call = call)
-  if (anyDuplicated(given)) {
-    abort_softcast("{.arg {given[anyDuplicated(given)]}} is given twice.", "argument", call = call)
-  }
-}
-
-check_reported <- function(x, name, call) {
-  if (name %in% reportable$name) {
-    # Arithmetic on exact figures can overshoot a limit by a rounding error.
-    return(check_numbers_within(
-      if (is.numeric(x)) round(x, 14) else x, reportable$min[reportable$name == name], 1,
-      "Give proportions: divide percentages by 100.", name, call
-    ))
-  }
-  limits <- list(n = c(1, 1e9), positives = c(0, 1e9), digits = c(0, 17))[[name]]
-  x <- check_numbers_within(x, limits[1], limits[2], arg = name, call = call)
-  fractions <- x[which(x != round(x))]
-  if (length(fractions) > 0) abort_argument(fractions[1], "whole numbers", name, call)
-  x
-}
-
-as_figures <- function(value, kind, digits, truncated) {
-  shown <- 2 + Reduce(`+`, lapply(2:9, function(places) abs(value - round(value, places)) > 1e-13))
-  digits <- if (is.null(digits)) shown else ifelse(is.na(digits), shown, digits)
-  tibble::tibble(result = seq_along(value), measure = kind$measure,
-                 value = kind$offset + kind$slope * value,
-                 tolerance = abs(kind$slope) * 10^-digits / if (truncated) 1 else 2)
-}
-
-positives_as_figures <- function(positives, n, call) {
-  if (is.null(positives)) return(NULL)
-  wrong <- which(!is.na(positives) & (is.na(n) | positives > n))
-  if (length(wrong) > 0) {
-    abort_softcast("Result {wrong[1]} has {.arg positives}, so it needs an {.arg n} no smaller.",
-                   "argument", call = call)
-  }
-  tibble::tibble(result = seq_along(n), measure = "prevalence", value = positives / n,
-                 tolerance = 0)
 }
 
 # A result beats chance only if every matrix that fits does so, at the 5% level.

@@ -33,7 +33,7 @@
 \item{type}{For measures: \code{"mcc"} shows each MCC with its interval, \code{"f1"} sets F against MCC,
 and \code{"roc"} places each classifier in the ROC plot.}
 
-\item{...}{Unused.}
+\item{...}{Must be empty.}
 }
 \value{
 A ggplot.

@@ -35,7 +35,8 @@ matching_matrices(
 \arguments{
 \item{precision, recall, accuracy, specificity}{Numeric vectors of proportions, not percentages, of
 one length or of length 1. Or give a data frame as the first argument: its columns named like
-any measure, \code{n}, \code{positives} or \code{digits} are used, and the others are kept as labels.}
+any measure, \code{n}, \code{positives} or \code{digits} are used, and the others are kept as labels. A
+message names any of those that hold fractions, since they may be misnamed measures.}
 
 \item{...}{Further measures, by name: \code{f1}, \code{npv}, \code{false_alarm}, \code{miss_rate}, \code{error_rate},
 \code{prevalence}, \code{flagged} (the share predicted positive), \code{mcc}, \code{kappa}, \code{g_mean}, \code{balance},
@@ -80,6 +81,19 @@ matrices of \code{n} cases that fit.
 \details{
 Almost any three measures determine a matrix, but precision, recall and F never do. Rows may
 report different measures: leave the others \code{NA}.
+
+Names are read as papers write them: case, spaces and punctuation are ignored, and these are
+understood too.\tabular{ll}{
+   Measure \tab Also \cr
+   \code{recall} \tab sensitivity, pd, TPR, true positive rate \cr
+   \code{specificity} \tab TNR, true negative rate \cr
+   \code{false_alarm} \tab pf, FPR, false positive rate, false alarm rate \cr
+   \code{miss_rate} \tab FNR, false negative rate \cr
+   \code{precision} \tab PPV \cr
+   \code{accuracy} \tab acc \cr
+   \code{f1} \tab F, F-measure, F-score, F1-score \cr
+}
+
 
 The matrix shown is the one closest to the figures as printed. \code{mcc_low} and \code{mcc_high} hold the
 MCC of every matrix that rounds to those figures, which can be a wide range: quote it. It is

@@ -18,8 +18,8 @@ ranger_scores <- function(task, predictions, threads) {
       num.threads = threads, seed = 1, verbose = FALSE
     )
     values <- stats::predict(fit, x[test, ], num.threads = threads)$predictions
-    if (defect) predictions$score[rows] <- values[,
-                                                  "TRUE"] else predictions$predicted[rows] <- values
+    if (defect) values <- values[, "TRUE"]
+    predictions[[if (defect) "score" else "predicted"]][rows] <- values
   }
   predictions
 }
@@ -28,8 +28,8 @@ race <- function(task, sampler, threads) {
   ours <- system.time(own <- run_experiment(task, forest, sampler, seed = 1, threads = threads))
   theirs <- system.time(other <- ranger_scores(task, own, threads))
   quality <- function(x) {
-    if (task$type == "defect") classifier_metrics(x,
-                                                  measures = "auc")$auc else effort_metrics(x)$mar
+    if (task$type == "defect") return(classifier_metrics(x, measures = "auc")$auc)
+    effort_metrics(x)$mar
   }
   data.frame(data = task$name, rows = length(task$y), threads, cpu = sum(ours[1:2]),
              ranger_cpu = sum(theirs[1:2]), elapsed = ours[[3]], ranger_elapsed = theirs[[3]],

@@ -23,8 +23,9 @@ test_that("cuts are found among many thousands of distinct values", {
 
 test_that("a forest depends on its seed, and not on threads or units", {
   task <- effort_task(mpg ~ ., mtcars, check = FALSE)
-  predictions <- function(task,
-                          ...) predict(fit_method(task, learner_random_forest(50), ...))$predicted
+  predictions <- function(task, ...) {
+    predict(fit_method(task, learner_random_forest(50), ...))$predicted
+  }
   one <- predictions(task, seed = 1, threads = 1)
   expect_identical(predictions(task, seed = 1, threads = 2), one)
   expect_false(identical(predictions(task, seed = 2), one))

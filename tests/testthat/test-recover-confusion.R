@@ -99,6 +99,27 @@ test_that("too few figures get a range and the measures that would settle them",
   expect_gt(loose$mcc_high, 0.6)
 })
 
+test_that("a measure that the figures already fix is not offered to settle them", {
+  result <- recover_confusion(precision = c(0, 1, NA), recall = c(0, 1, 0.571), f1 = c(NA, NA, 0.727),
+                              accuracy = c(0.9, 1, NA), specificity = c(NA, NA, 1))
+  expect_false(any(grepl("f1|precision", result$settled_by)))
+  expect_match(result$settled_by, "prevalence")
+})
+
+test_that("a table is read with the names that papers use", {
+  paper <- data.frame(Model = "tree", PD = 0.62, pf = 0.34, `F-measure` = 0.65, check.names = FALSE)
+  expected <- recover_confusion(recall = 0.62, false_alarm = 0.34, f1 = 0.65)
+  expect_true(expected$determined)
+  expect_equal(expect_silent(recover_confusion(paper))[-1], expected)
+  expect_equal(recover_confusion(sensitivity = 0.62, FPR = 0.34, F1 = 0.65), expected)
+  expect_message(recover_confusion(cbind(paper, acuracy = 0.6, year = 2007)), "acuracy",
+                 class = "softcast_message_unused")
+  expect_error(recover_confusion(paper, recall = 0.6), "PD", class = "softcast_error_argument")
+  expect_error(recover_confusion(transform(paper, PD = "62%")), "PD.*0.68")
+  expect_error(recover_confusion(as.matrix(paper[-1])), "data frame")
+  expect_error(recover_confusion(0.5, 0.5, 0.5, 0.5, 0.5), "need a name")
+})
+
 test_that("figures that cannot all be true are caught", {
   result <- recover_confusion(
     precision = c(0.9, NA, NA, 0.5, NA), recall = c(0.8, 0.6, NA, 0.5, 0.5),
@@ -151,7 +172,7 @@ test_that("bad figures are refused by name", {
   expect_error(recover_confusion(68.2, 62.1, 64.1), "percentages")
   expect_error(recover_confusion(0.5, fl = 0.5), "f1")
   expect_error(recover_confusion("0.5"), "precision")
-  expect_error(recover_confusion(data.frame(pd = 0.5)), "No reported measure")
+  expect_error(recover_confusion(data.frame(auc = 0.5)), "No reported measure")
   expect_error(recover_confusion(0.5, n = 10.5), "whole")
   expect_error(recover_confusion(0.5, positives = 3), "positives")
   expect_error(recover_confusion(1:2 / 4, 1:3 / 4), class = "softcast_error_argument")

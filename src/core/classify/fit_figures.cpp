@@ -114,8 +114,10 @@ BestFit fit_figures(const Figures& figures, const Rates& start) {
     if (end.cost > best.cost + 0.01) continue;
     for (std::size_t i = 0; i < 3; ++i) unique &= std::abs(end.point[i] - best.point[i]) < 5e-3;
   }
+  // Of many solutions, that from the caller's start is the least likely to be a degenerate one.
+  const Point& chosen = !unique && ends[0].cost <= best.cost + 0.01 ? ends[0].point : best.point;
   // Rounding turns a cell that is empty but for the solver's error into an exact 0.
-  const auto tidy = [&](std::size_t i) { return std::round(best.point[i] * 1e12) / 1e12; };
+  const auto tidy = [&](std::size_t i) { return std::round(chosen[i] * 1e12) / 1e12; };
   return {{tidy(0), tidy(1), tidy(2)}, unique};
 }
 

@@ -200,8 +200,7 @@ Recovery recover(const Figures& reported, double n, std::size_t keep) {
   const BestFit fit = fit_figures(figures, rates_of(*centre));
   if (!fit.unique && result.whole_count != 1) {
     result.finding = Finding::kUnderdetermined;
-    result.settled_by =
-        settling_measures(figures, all_ratios(figures) ? *centre : fit.rates.matrix());
+    result.settled_by = settling_measures(figures, fit.rates.matrix());
     return result;
   }
   result.finding = Finding::kDetermined;

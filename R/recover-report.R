@@ -1,0 +1,129 @@
+# Each name that a paper's figure can go by, as `offset + slope * figure` of an engine's measure.
+reportable <- local({
+  own <- c("precision", "recall", "accuracy", "specificity", "f1", "npv", "prevalence", "flagged",
+           "g_mean", "balance", "fowlkes_mallows", "mcc", "kappa", "informedness", "markedness")
+  rbind(
+    data.frame(name = own, measure = own, offset = 0, slope = 1, min = rep(c(0, -1), c(11, 4))),
+    data.frame(name = c("false_alarm", "miss_rate", "error_rate", "balanced_accuracy"),
+               measure = c("specificity", "recall", "accuracy", "informedness"),
+               offset = c(1, 1, 1, -1), slope = c(-1, -1, -1, 2), min = 0)
+  )
+})
+
+report_names <- c(reportable$name, "n", "digits", "positives")
+
+# "Correctness" and "type I error" are absent because papers differ on what they mean.
+report_synonyms <- c(
+  sensitivity = "recall", pd = "recall", tpr = "recall", truepositiverate = "recall",
+  tnr = "specificity", truenegativerate = "specificity", pf = "false_alarm", fpr = "false_alarm",
+  falsepositiverate = "false_alarm", falsealarmrate = "false_alarm", fnr = "miss_rate",
+  falsenegativerate = "miss_rate", ppv = "precision", acc = "accuracy", f = "f1", fmeasure = "f1",
+  fscore = "f1", f1score = "f1"
+)
+
+# The name in `report_names` that each of `given` stands for, or NA.
+standard_names <- function(given) {
+  squash <- function(name) gsub("[^a-z0-9]", "", tolower(name))
+  meanings <- c(rlang::set_names(report_names, squash), report_synonyms)
+  unname(meanings[squash(given)])
+}
+
+# Returns `figures` for the engine, `n`, the reported `values` and a table's other columns.
+read_report <- function(arguments, truncated, call = caller_env()) {
+  check_flag(truncated, call = call)
+  arguments <- Filter(Negate(is.null), arguments)
+  labels <- list()
+  if (is.data.frame(arguments[["precision"]])) {
+    table <- as.list(check_data_frame(arguments[["precision"]], arg = "precision", call = call))
+    used <- !is.na(standard_names(names(table)))
+    labels <- table[!used]
+    arguments <- c(table[used], arguments[-1])
+  }
+  measures <- check_report_names(names(arguments), call)
+  inform_unused_figures(labels)
+  values <- recycle_columns(Map(check_reported, arguments, measures, names(arguments), list(call)),
+                            call)
+  names(values) <- measures
+  n <- values[["n"]] %||% rep(NA_real_, length(values[[1]]))
+  figures <- lapply(intersect(names(values), reportable$name), function(name) {
+    as_figures(values[[name]], reportable[reportable$name == name, ], values[["digits"]], truncated)
+  })
+  figures <- vctrs::vec_rbind(!!!figures, positives_as_figures(values[["positives"]], n, call))
+  # The margin keeps a figure that lies exactly halfway within both of its roundings.
+  figures$tolerance <- figures$tolerance + 1e-9
+  list(figures = figures[!is.na(figures$value), ], n = n, values = values, labels = labels)
+}
+
+check_report_names <- function(given, call) {
+  if (!all(nzchar(given))) {
+    abort_softcast("Measures after the first four need a name, as in {.code f1 = 0.65}.",
+                   "argument", call = call)
+  }
+  measures <- standard_names(given)
+  if (anyNA(measures)) {
+    unknown <- given[is.na(measures)][1]
+    abort_softcast(c("{.arg {unknown}} is not a measure of a confusion matrix known here.",
+                     i = suggest_spelling(unknown, reportable$name),
+                     i = "Choose from {toString(reportable$name)}."), "argument", call = call)
+  }
+  if (!any(measures %in% reportable$name)) {
+    abort_softcast(c("No reported measure was given.",
+                     i = "Name arguments or columns from {toString(reportable$name)}."),
+                   "argument", call = call)
+  }
+  twice <- measures[anyDuplicated(measures)]
+  if (length(twice) > 0) {
+    abort_softcast(c("{.arg {twice}} is given more than once: as {.arg {given[measures == twice]}}.",
+                     i = "Keep one of them."), "argument", call = call)
+  }
+  measures
+}
+
+inform_unused_figures <- function(labels) {
+  fractional <- function(column) is.numeric(column) && any(column > 0 & column < 1, na.rm = TRUE)
+  unused <- names(Filter(fractional, labels))
+  if (length(unused) == 0) return(invisible())
+  inform_softcast(c("Kept as {cli::qty(unused)}{?a label/labels}, and not used: {.field {unused}}.",
+                    i = "See {.code ?recover_confusion} for the names of the measures."), "unused")
+}
+
+check_reported <- function(x, measure, arg, call) {
+  if (is.matrix(x) || is.list(x)) {
+    abort_argument(x, "a numeric vector", arg, call,
+                   "Give a table of results as a data frame, in the first argument.")
+  }
+  if (measure %in% reportable$name) {
+    if (is.character(x) || is.factor(x)) {
+      abort_argument(x, "a numeric vector", arg, call, "Write 68% as 0.68, and a gap as NA.")
+    }
+    # Arithmetic on exact figures can overshoot a limit by a rounding error.
+    return(check_numbers_within(
+      if (is.numeric(x)) round(x, 14) else x, reportable$min[reportable$name == measure], 1,
+      "Give proportions: divide percentages by 100.", arg, call
+    ))
+  }
+  limits <- list(n = c(1, 1e9), positives = c(0, 1e9), digits = c(0, 17))[[measure]]
+  x <- check_numbers_within(x, limits[1], limits[2], arg = arg, call = call)
+  fractions <- x[which(x != round(x))]
+  if (length(fractions) > 0) abort_argument(fractions[1], "whole numbers", arg, call)
+  x
+}
+
+as_figures <- function(value, kind, digits, truncated) {
+  shown <- 2 + Reduce(`+`, lapply(2:9, function(places) abs(value - round(value, places)) > 1e-13))
+  digits <- if (is.null(digits)) shown else ifelse(is.na(digits), shown, digits)
+  tibble::tibble(result = seq_along(value), measure = kind$measure,
+                 value = kind$offset + kind$slope * value,
+                 tolerance = abs(kind$slope) * 10^-digits / if (truncated) 1 else 2)
+}
+
+positives_as_figures <- function(positives, n, call) {
+  if (is.null(positives)) return(NULL)
+  wrong <- which(!is.na(positives) & (is.na(n) | positives > n))
+  if (length(wrong) > 0) {
+    abort_softcast("Result {wrong[1]} has {.arg positives}, so it needs an {.arg n} no smaller.",
+                   "argument", call = call)
+  }
+  tibble::tibble(result = seq_along(n), measure = "prevalence", value = positives / n,
+                 tolerance = 0)
+}
