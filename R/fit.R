@@ -98,6 +98,8 @@ predict.softcast_fit <- function(object, new_data = NULL, ...) {
     abort_softcast("{.arg new_data} cannot be transformed: {answer$failure}.", "fit")
   }
   if (is.null(object$model)) return(tibble::new_tibble(as_plain_frame(answer$x)))
+  both <- nzchar(object$notes) & nzchar(answer$note)
+  answer$note <- paste0(object$notes, ifelse(both, "; ", ""), answer$note)
   prediction_columns(answer, object$task$type)
 }
 

@@ -1,8 +1,6 @@
 # Trains `method` on the rows of `x`, a data frame or one predictor, and predicts `new`.
 predict_with <- function(method, x, y, new, seed = 1) {
-  as_rows <- function(rows) if (is.vector(rows)) data.frame(x = rows) else as.data.frame(rows)
-  task <- effort_task(effort ~ ., cbind(as_rows(x), effort = y), check = FALSE)
-  predict(fit_method(task, method, seed = seed), as_rows(new))$predicted
+  predict(fit_method(task_of(as_rows(x), y), method, seed = seed), as_rows(new))$predicted
 }
 
 task_of <- function(x, y, name = "test") {
@@ -21,4 +19,21 @@ random_projects <- function(n, p, seed) {
 random_task <- function(n, p, seed, name = "test") {
   projects <- random_projects(n, p, seed)
   task_of(projects$x, projects$y, name)
+}
+
+# What a preprocessor fitted on `x` makes of `new`, as a matrix.
+transform_with <- function(preprocessor, x, new = x, y = seq_len(NROW(x))) {
+  fit <- fit_preprocessor(task_of(as_rows(x), y), preprocessor, seed = 1)
+  unname(as.matrix(predict(fit, as_rows(new))))
+}
+
+as_rows <- function(rows) if (is.vector(rows)) data.frame(x = rows) else as.data.frame(rows)
+
+# Runs lines of R in a new process that sees this one's libraries, and returns what they print.
+run_in_new_process <- function(lines, ...) {
+  script <- withr::local_tempfile(fileext = ".R")
+  writeLines(c(sprintf(".libPaths(%s)", deparse1(.libPaths())), "library(softcast)", lines), script)
+  withr::local_envvar(R_TESTS = "")
+  suppressWarnings(system2(file.path(R.home("bin"), "Rscript"), shQuote(script), stdout = TRUE,
+                           stderr = TRUE, ...))
 }

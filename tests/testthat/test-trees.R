@@ -1,0 +1,92 @@
+rpart_tree <- function(projects, ...) {
+  rpart::rpart(y ~ ., data.frame(projects$x, y = projects$y),
+               control = rpart::rpart.control(cp = 0, xval = 0, maxcompete = 0, maxsurrogate = 0,
+                                              ...))
+}
+
+# Breiman's weakest-link pruning, one collapse at a time.
+weakest_links <- function(nodes) {
+  below <- function(i) {
+    if (is.na(nodes$left[i])) NULL else c(i, below(nodes$left[i]), below(nodes$right[i]))
+  }
+  prices <- double()
+  while (!is.na(nodes$left[1])) {
+    forks <- below(1)
+    links <- vapply(forks, function(i) mean(nodes$gain[below(i)]), 0)
+    prices <- c(prices, min(links))
+    nodes$left[forks[which.min(links)]] <- NA
+  }
+  prices
+}
+
+test_that("the tree agrees with rpart", {
+  skip_if_not_installed("rpart")
+  for (seed in 1:10) {
+    projects <- random_projects(40 + 10 * seed, 4, seed)
+    # Columns with few values take the other kind of search.
+    projects$x[, 2] <- ceiling(rank(projects$x[, 2]) / 12)
+    reference <- rpart_tree(projects, minsplit = 10, minbucket = 1)
+    expect_equal(predict_with("cart_no", projects$x, projects$y, projects$x),
+                 unname(predict(reference)), tolerance = 1e-8)
+    # In larger leaves no two columns cut off the same rows, so new rows agree too.
+    new <- random_projects(50, 4, 100 + seed)$x
+    reference <- rpart_tree(projects, minsplit = 24, minbucket = 8)
+    expect_equal(predict_with(learner_cart(FALSE, 24, 8), projects$x, projects$y, new),
+                 unname(predict(reference, data.frame(new))), tolerance = 1e-8)
+  }
+})
+
+test_that("the pruning sequence is that of weakest links, and of rpart", {
+  skip_if_not_installed("rpart")
+  for (seed in 1:10) {
+    projects <- random_projects(60, 3, seed)
+    nodes <- tidy(fit_method(task_of(projects$x, projects$y), "cart_no"))
+    prices <- sort(unique(nodes$collapse_price))
+    expect_equal(prices, weakest_links(nodes), tolerance = 1e-8)
+
+    steps <- rpart_tree(projects, minsplit = 10, minbucket = 1)$cptable
+    total <- sum((projects$y - mean(projects$y))^2)
+    expect_equal(prices, rev(unname(steps[-nrow(steps), "CP"])) * total, tolerance = 1e-8)
+  }
+})
+
+test_that("pruning picks the subtree with the lowest cross-validated error", {
+  skip_if_not_installed("rpart")
+  sizes <- integer()
+  for (seed in 1:10) {
+    projects <- random_projects(40, 1, seed)
+    reference <- rpart_tree(projects, minsplit = 10, minbucket = 1)
+    # With one fold per row there is no randomness to share.
+    errors <- colSums((rpart::xpred.rpart(reference, 1:40) - projects$y)^2)
+    nodes <- tidy(fit_method(task_of(projects$x, projects$y), learner_cart(folds = 40)))
+    sizes[seed] <- sum(!is.na(nodes$left))
+    expect_equal(sizes[seed], reference$cptable[[which.min(signif(errors, 10)), "nsplit"]])
+  }
+  expect_gt(length(unique(sizes)), 2)
+})
+
+test_that("a small table is split, and a value on the cut goes right (case 38)", {
+  for (learner in c("cart_no", "cart_yes")) {
+    expect_equal(predict_with(learner, 1:15, rep(c(10, 100), 7:8), c(7, 7.49, 7.5, 8)),
+                 c(10, 10, 100, 100))
+  }
+  expect_equal(predict_with("cart_no", 1:9, rep(c(10, 100), 4:5), 1), 60)
+})
+
+test_that("splits separate neighbouring values, never equal ones, in any row order (case 39)", {
+  x <- c(rep(c(1, 1 + 2^-52), each = 10), 5)
+  expect_equal(predict_with("cart_no", x, c(rep(c(10, 100), each = 10), 100), c(1, 1 + 2^-52)),
+               c(10, 100))
+  expect_equal(predict_with("cart_no", rep(1:2, each = 10), 1:20, 1:2), c(5.5, 15.5))
+
+  projects <- random_projects(80, 4, 1)
+  x <- round(projects$x)
+  shuffled <- withr::with_seed(1, sample(80))
+  expect_equal(tidy(fit_method(task_of(x[shuffled, ], projects$y[shuffled]), "cart_no")),
+               tidy(fit_method(task_of(x, projects$y), "cart_no")))
+})
+
+test_that("the first column wins a tie", {
+  task <- task_of(data.frame(b = 20:1, a = 1:20), rep(c(10, 100), each = 10))
+  expect_identical(tidy(fit_method(task, "cart_no"))$term[1], "b")
+})
