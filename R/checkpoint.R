@@ -17,7 +17,8 @@ read_checkpoint_plan <- function(folder, call = caller_env()) {
 open_checkpoint <- function(folder, stored, jobs, methods, settings, call = caller_env()) {
   plan <- structure(c(
     list(format_version = checkpoint_format), settings[c("seed", "full_fit", "timing")],
-    list(data = lapply(jobs, `[[`, "table"), splits = lapply(jobs, function(job) as.list(job$splits)),
+    list(data = lapply(jobs, `[[`, "table"),
+         splits = lapply(jobs, function(job) as.list(job$splits)),
          methods = lapply(methods_as_learners(methods), describe_spec))
   ), class = "softcast_checkpoint")
   path <- file.path(folder, "plan.rds")

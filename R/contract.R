@@ -77,7 +77,10 @@ contract_task <- function(type) {
     reuse = (i * 13) %% 10 / 10, language = c("C", "Java", "Ada")[1 + i %% 3], rare = 0 + (i == 36)
   )
   effort <- 5 * data$size^1.1 * (1.5 - data$reuse) * exp(0.4 * cos(i * 5.1))
-  if (type == "effort") return(effort_task(effort ~ ., cbind(data, effort), "contract", check = FALSE))
+  if (type == "effort") {
+    return(effort_task(effort ~ ., cbind(data, effort), "contract", check = FALSE))
+  }
   defective <- effort > stats::quantile(effort, 0.6)
-  defect_task(defective ~ ., cbind(data, defective), size = "size", name = "contract", check = FALSE)
+  defect_task(defective ~ ., cbind(data, defective), size = "size", name = "contract",
+              check = FALSE)
 }

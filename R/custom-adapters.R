@@ -12,7 +12,7 @@ parsnip_learner <- function(model, arg, call) {
   rlang::check_installed("parsnip", call = call)
   types <- switch(model$mode, regression = "effort", classification = "defect")
   if (is.null(types)) {
-    abort_softcast(c("The parsnip model in {.arg {arg}} is for neither regression nor classification.",
+    abort_softcast(c("The model in {.arg {arg}} is for neither regression nor classification.",
                      i = "Choose with {.fn parsnip::set_mode}."), "argument", call = call)
   }
   # The caller's frame is not to travel with the functions.

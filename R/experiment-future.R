@@ -38,7 +38,8 @@ run_on_future <- function(chunks, pending, grid, groups, settings, finish) {
 # future does not look inside lists for the objects and packages that functions use.
 custom_globals <- function(grid) {
   foreign <- function(spec) c(spec$foreign, unlist(lapply(spec$parts, foreign), recursive = FALSE))
-  objects <- unlist(lapply(c(grid$preprocessor_spec, grid$learner_spec), foreign), recursive = FALSE)
+  specs <- c(grid$preprocessor_spec, grid$learner_spec)
+  objects <- unlist(lapply(specs, foreign), recursive = FALSE)
   functions <- Filter(is.function, unique(objects))
   names(functions) <- sprintf(".softcast_function_%d", seq_along(functions))
   found <- future::getGlobalsAndPackages(as.call(c(quote(list), rlang::syms(names(functions)))),

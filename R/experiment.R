@@ -9,8 +9,8 @@
 #'
 #' @section Beyond one machine:
 #' Set a plan of the future package, such as `future::plan("multisession")`,
-#' `future::plan("cluster", workers = ...)` or `future.batchtools::batchtools_slurm`. The run is then
-#' cut into pieces for its workers, which need softcast installed. This is also how learners
+#' `future::plan("cluster", workers = ...)` or `future.batchtools::batchtools_slurm`. The run is
+#' then cut into pieces for its workers, which need softcast installed. This is also how learners
 #' written in R use more than one core.
 #'
 #' @section Checkpoints:

@@ -67,7 +67,8 @@ fit_specs <- function(task, name, preprocessor, learner, seed, threads, call = c
   calls_r <- any(preprocessor$calls_r, learner$calls_r)
   if (calls_r) withr::local_preserve_seed()
   fitted <- engine_fit(engine_table(task, side, call = call), spec_record(preprocessor, task$type),
-                       if (!is.null(learner)) spec_record(learner, task$type), seed, threads, calls_r)
+                       if (!is.null(learner)) spec_record(learner, task$type), seed, threads,
+                       calls_r)
   if (!is.null(fitted$failure)) {
     abort_softcast("{.val {name}} cannot be fitted to {.val {task$name}}: {fitted$failure}.", "fit",
                    call = call)

@@ -37,7 +37,8 @@ task_piece <- function(task, job, result, methods, full_fit) {
   splits <- vctrs::vec_slice(job$splits, job$splits$iteration > 0)
   splits$n_train <- training_sizes(splits, length(task$y))
   row <- unlist(splits$test)
-  once <- lapply(splits[c("sampler", "iteration", "fold", "n_train")], rep.int, lengths(splits$test))
+  once <- lapply(splits[c("sampler", "iteration", "fold", "n_train")], rep.int,
+                 lengths(splits$test))
   size <- if (is.null(task$size)) rep(NA_real_, length(task$y)) else task$data[[task$size]]
   each <- result$slots
   if (full_fit) {
@@ -51,8 +52,8 @@ task_piece <- function(task, job, result, methods, full_fit) {
 
 # One row for each reason, with its count and the first fit that it struck.
 count_failures <- function(table) {
-  failed <- vctrs::vec_slice(table[c("reason", "dataset", "method", "sampler", "iteration", "fold")],
-                             which(!is.na(table$reason)))
+  columns <- c("reason", "dataset", "method", "sampler", "iteration", "fold")
+  failed <- vctrs::vec_slice(table[columns], which(!is.na(table$reason)))
   reasons <- vctrs::vec_group_loc(failed$reason)$loc
   tibble::tibble(failed[vapply(reasons, `[`, 1L, 1), ], predictions = lengths(reasons))
 }

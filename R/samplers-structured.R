@@ -37,13 +37,13 @@ sampler_group <- function(group, train = c("other", "earlier", "previous")) {
     if (is.character(values)) values <- label_key(values)
     rows <- unname(split(seq_along(values), match(values, sort(unique(values), method = "radix"))))
     if (length(rows) < 2) {
-      abort_softcast(c("The {.arg group} column {.field {group}} of {.val {task$name}} has one value.",
-                       i = "Name a column with at least two groups."), "sampler", call = call)
+      abort_softcast(c("{.field {group}} has only one value in {.val {task$name}}.",
+                       i = "Give {.arg group} a column with at least two."), "sampler", call = call)
     }
     if (train == "other") return(new_splits(rows))
     later <- seq_along(rows)[-1]
     check_split_size(sum(cumsum(as.double(lengths(rows)))) * (train == "earlier"), task, call)
-    past <- lapply(later, function(k) sort(unlist(rows[if (train == "earlier") 1:(k - 1) else k - 1])))
+    past <- lapply(later - 1, function(k) sort(unlist(rows[if (train == "earlier") 1:k else k])))
     report_untested(length(rows[[1]]), task)
     new_splits(rows[later], past, fold = later)
   }
@@ -124,6 +124,7 @@ check_split_size <- function(training_rows, task, call) {
 report_untested <- function(count, task) {
   if (count == 0) return(invisible())
   inform_softcast(
-    "{.val {task$name}}: {count} early row{?s} {?has/have} too little past to be tested.", "untested"
+    "{.val {task$name}}: {count} early row{?s} {?has/have} too little past to be tested.",
+    "untested"
   )
 }

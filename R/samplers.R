@@ -69,7 +69,8 @@ sampler_holdout <- function(test_share = 1 / 3, repeats = 1, stratify = NULL) {
   if (!is.null(stratify)) check_flag(stratify)
   tested <- function(n) min(max(round(test_share * n), 1), n - 1)
   draw <- function(task, seed, call) {
-    test <- engine_holdouts(strata(task, stratify), tested(length(task$y)), repeats, seed, task$name)
+    test <- engine_holdouts(strata(task, stratify), tested(length(task$y)), repeats, seed,
+                            task$name)
     new_splits(test, iteration = seq_len(repeats), fold = 1L)
   }
   new_sampler("holdout", sprintf("%d x hold-out of %.0f%%", repeats, 100 * test_share), draw,

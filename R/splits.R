@@ -44,10 +44,13 @@ export_splits <- function(tasks, samplers, seed = NULL) {
 sampler_replay <- function(splits) {
   splits <- check_data_frame(splits, c("fold", "row"))
   defaults <- list(sampler = "replay", iteration = 1L, role = "test")
-  splits[setdiff(names(defaults), names(splits))] <- defaults[setdiff(names(defaults), names(splits))]
+  absent <- setdiff(names(defaults), names(splits))
+  splits[absent] <- defaults[absent]
   for (column in c("iteration", "fold", "row")) check_positions(splits[[column]], column)
   splits$role <- check_choice(label_key(splits$role), c("test", "train"), TRUE, "splits$role")
-  if (anyNA(splits$sampler)) abort_argument(NA, "a label in every row", "splits$sampler", environment())
+  if (anyNA(splits$sampler)) {
+    abort_argument(NA, "a label in every row", "splits$sampler", environment())
+  }
   if ("method" %in% names(splits)) {
     splits <- vctrs::vec_unique(splits[intersect(
       c("dataset", "sampler", "iteration", "fold", "role", "row", "n_train"), names(splits)
@@ -55,7 +58,7 @@ sampler_replay <- function(splits) {
   }
   parts <- vctrs::vec_split(splits, as.character(splits$sampler))
   Map(function(label, rows) {
-    most <- max(table(rows[["dataset"]][rows$role == "test"]), if (is.null(rows[["dataset"]])) nrow(rows))
+    most <- max(rowsum(0 + (rows$role == "test"), rows[["dataset"]] %||% character(nrow(rows))))
     new_sampler(label, "replayed splits", function(task, seed, call) replay(rows, task, call),
                 predictions = function(n) most)
   }, parts$key, parts$val)
@@ -63,7 +66,7 @@ sampler_replay <- function(splits) {
 
 check_positions <- function(values, column, call = caller_env()) {
   if (!rlang::is_integerish(values, finite = TRUE) || any(values < 1 | values > 1e9)) {
-    abort_softcast("{.field {column}} in {.arg splits} must hold whole numbers from 1, without gaps.",
+    abort_softcast("{.field {column}} in {.arg splits} must hold whole numbers from 1, and no NA.",
                    "column", call = call)
   }
 }
@@ -106,7 +109,8 @@ rset_sampler <- function(rset) {
   } else {
     rep(1L, length(test))
   }
-  splits <- new_splits(test, rows("analysis"), iteration, stats::ave(iteration, iteration, FUN = seq_along))
+  fold <- stats::ave(iteration, iteration, FUN = seq_along)
+  splits <- new_splits(test, rows("analysis"), iteration, fold)
   new_sampler(class(rset)[1], "splits from rsample", function(task, seed, call) {
     check_given_splits(splits, task, nrow(rset$splits[[1]]$data), call)
   }, predictions = function(n) sum(lengths(test)))

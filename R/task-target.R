@@ -49,6 +49,11 @@ defect_classes <- function(task, positive, call = caller_env()) {
       }
     ), "target", call = call)
   }
+  chosen <- positive_class(classes, positive, values, call)
+  list(labels == chosen, chosen)
+}
+
+positive_class <- function(classes, positive, values, call) {
   if (is.null(positive) || (!is.character(values) && !is.factor(values) && isTRUE(positive == 1))) {
     if (setequal(classes, c("TRUE", "FALSE"))) positive <- TRUE
     if (setequal(classes, c("1", "0"))) positive <- 1
@@ -58,5 +63,5 @@ defect_classes <- function(task, positive, call = caller_env()) {
     expected <- paste("the defective class,", paste0('"', classes, '"', collapse = " or "))
     abort_argument(positive, expected, "positive", call)
   }
-  list(labels == chosen, chosen)
+  chosen
 }

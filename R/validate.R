@@ -42,7 +42,9 @@ check_function <- function(x, arg = caller_arg(x), call = caller_env()) {
 # Bounds are inclusive unless `open`. Inf passes only where `infinite` allows it.
 check_number <- function(x, min = -Inf, max = Inf, whole = FALSE, open = FALSE, infinite = FALSE,
                          arg = caller_arg(x), call = caller_env()) {
-  if (missing(x)) abort_argument(rlang::missing_arg(), number_rule(min, max, whole, open), arg, call)
+  if (missing(x)) {
+    abort_argument(rlang::missing_arg(), number_rule(min, max, whole, open), arg, call)
+  }
   valid <- is.numeric(x) && length(x) == 1 && !is.na(x) && all(
     infinite | is.finite(x),
     !whole | x == round(x),

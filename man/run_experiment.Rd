@@ -71,8 +71,8 @@ adding a method or a task changes no other's.
 \section{Beyond one machine}{
 
 Set a plan of the future package, such as \code{future::plan("multisession")},
-\code{future::plan("cluster", workers = ...)} or \code{future.batchtools::batchtools_slurm}. The run is then
-cut into pieces for its workers, which need softcast installed. This is also how learners
+\code{future::plan("cluster", workers = ...)} or \code{future.batchtools::batchtools_slurm}. The run is
+then cut into pieces for its workers, which need softcast installed. This is also how learners
 written in R use more than one core.
 }
 

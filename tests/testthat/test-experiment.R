@@ -84,7 +84,8 @@ test_that("progress is reported", {
 
 test_that("methods are named by their parts, or by the user", {
   expect_identical(nrow(method_grid()), 90L)
-  grid <- method_grid(list("none", published = prep_log("zero")), list(learner_abe0(3), ls = "lreg"))
+  grid <- method_grid(list("none", published = prep_log("zero")),
+                      list(learner_abe0(3), ls = "lreg"))
   expect_identical(grid$method, c("abe0_3nn", "ls", "published_abe0_3nn", "published_ls"))
   result <- run_experiment(tasks$a, list(grid[2, ], mine = "log_lreg"))
   expect_identical(unique(result$method), c("ls", "mine"))
@@ -117,6 +118,7 @@ test_that("a damaged or newer fit is refused, never a crash", {
       expect_error(predict(damaged), "damaged", class = "softcast_error_format")
     }
   }
-  expect_error(predict(replace(fit, "format_version", 99)), "newer", class = "softcast_error_format")
+  expect_error(predict(replace(fit, "format_version", 99)), "newer",
+               class = "softcast_error_format")
   expect_output(print(fit), "log_lreg on test: 24 rows")
 })

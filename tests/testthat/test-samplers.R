@@ -1,6 +1,7 @@
 rows_task <- function(n) task_of(data.frame(x = seq_len(n)), seq_len(n)^2)
 rows_by_fold <- function(splits, role = "test") {
-  unname(with(splits[splits$role == role, ], split(row, list(fold, iteration))))
+  splits <- splits[splits$role == role, ]
+  unname(split(splits$row, splits[c("fold", "iteration")]))
 }
 
 test_that("a bad k is refused with k and n, and k = n is leave-one-out (case 16)", {
@@ -11,7 +12,8 @@ test_that("a bad k is refused with k and n, and k = n is leave-one-out (case 16)
     expect_match(conditionMessage(error), paste0(" ", k, "[,.]"))
   }
   folds <- run_experiment(rows_task(8), "lreg", sampler_kfold(8))
-  expect_identical(folds$predicted[order(folds$row)], run_experiment(rows_task(8), "lreg")$predicted)
+  expect_identical(folds$predicted[order(folds$row)],
+                   run_experiment(rows_task(8), "lreg")$predicted)
 })
 
 test_that("folds differ in size by at most one, also when stratified (case 17)", {
@@ -75,7 +77,8 @@ test_that("a project is trained only on those that finished before it started", 
   expect_equal(in_time()$predicted, c(1, 1, 13 / 3, 31 / 5))
   expect_equal(in_time(window = 2)$predicted, c(1, 1, 6, 9))
   refused <- function(sampler, pattern) {
-    expect_error(run_experiment(history, "mean", sampler), pattern, class = "softcast_error_sampler")
+    expect_error(run_experiment(history, "mean", sampler), pattern,
+                 class = "softcast_error_sampler")
   }
   refused(sampler_chronological("finish", "start"), "before")
   refused(sampler_chronological("start", "size"), "both be dates")

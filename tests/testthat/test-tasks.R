@@ -11,7 +11,8 @@ fitted_by <- function(formula, data = projects, new_data = NULL) {
 
 test_that("categories, ratings, logicals and computed terms are coded as lm would", {
   reference <- function(formula) unname(fitted(lm(formula, projects)))
-  expect_equal(fitted_by(effort ~ .), reference(effort ~ size + language + as.integer(rating) + web))
+  expect_equal(fitted_by(effort ~ .),
+               reference(effort ~ size + language + as.integer(rating) + web))
   expect_equal(fitted_by(effort ~ . - language - rating), reference(effort ~ size + web))
   expect_equal(fitted_by(effort ~ log(size) + I(size^2)), reference(effort ~ log(size) + I(size^2)))
   expect_equal(fitted_by(effort ~ 1), reference(effort ~ 1))
