@@ -36,8 +36,9 @@ plot_method_grid <- function(cells, measure) {
   cells$rank[is.na(loss)] <- NA
   small <- nlevels(cells$method) <= 30 && nrow(cells) <= 400
   ggplot2::ggplot(cells, ggplot2::aes(.data$dataset, .data$method)) +
-    rank_tiles(if (small) trimws(formatC(cells$value, digits = 2, format = "fg"))) +
-    (if (nlevels(cells$panel) > 1) ggplot2::facet_wrap("panel")) +
+    rank_tiles(if (small) trimws(formatC(cells$value, digits = 2, format = "fg")),
+               nlevels(cells$dataset) * nlevels(cells$panel)) +
+    method_panels(cells$panel, cells$method) +
     ggplot2::labs(fill = "Rank in the data set (1 is best)",
                   title = measure_property(measure, "label"),
                   caption = if (anyNA(loss)) "Grey: undefined") +
@@ -45,7 +46,7 @@ plot_method_grid <- function(cells, measure) {
 }
 
 # The layers of a heat map of the column `rank`. `labels` are printed in white where `dark`.
-rank_tiles <- function(labels) {
+rank_tiles <- function(labels, columns = 1) {
   list(
     ggplot2::geom_tile(ggplot2::aes(fill = .data$rank), colour = "white"),
     if (!is.null(labels)) list(
@@ -55,10 +56,23 @@ rank_tiles <- function(labels) {
     ),
     ggplot2::scale_fill_viridis_c(na.value = "grey85", breaks = whole_breaks, begin = 0.1),
     ggplot2::labs(x = NULL, y = NULL),
-    theme_softcast(),
-    ggplot2::theme(axis.text.x = ggplot2::element_text(angle = 45, hjust = 1),
-                   panel.grid.major = ggplot2::element_blank())
+    theme_heat_map(columns)
   )
+}
+
+theme_heat_map <- function(columns) {
+  labels <- if (columns > 30) {
+    ggplot2::element_text(angle = 90, hjust = 1, vjust = 0.5, size = 6)
+  } else {
+    ggplot2::element_text(angle = 45, hjust = 1)
+  }
+  theme_softcast() +
+    ggplot2::theme(axis.text.x = labels, panel.grid.major = ggplot2::element_blank())
+}
+
+# Facets by the column `panel`. A long list of methods needs the whole height.
+method_panels <- function(panel, methods) {
+  if (nlevels(panel) > 1) ggplot2::facet_wrap("panel", nrow = if (nlevels(methods) > 40) 1)
 }
 
 # Undefined values come last, and values that differ only by rounding share a rank.

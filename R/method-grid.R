@@ -141,7 +141,7 @@ grid_calls_r <- function(grid) {
 engine_groups <- function(grid, type) {
   named_record <- function(spec) list(name = spec$name, record = spec_record(spec, type))
   calls_r <- grid_calls_r(grid)
-  groups <- vctrs::vec_group_loc(tibble::tibble(grid$preprocessor_spec, calls_r))$loc
+  groups <- vctrs::vec_group_loc(vctrs::data_frame(spec = grid$preprocessor_spec, r = calls_r))$loc
   lapply(groups, function(rows) {
     list(preprocessor = named_record(grid$preprocessor_spec[[rows[1]]]),
          learners = lapply(grid$learner_spec[rows], named_record),

@@ -9,7 +9,8 @@
 #'   than the 12 best by the mean rank of [rank_methods()].
 #' @param positive The label of the positive class, if the table neither records it nor is logical.
 #' @param ... Not used.
-#' @return A ggplot. Each point is a project under one sampler, at the mean of its repeats.
+#' @return A ggplot. Each point is a project under one sampler, at the mean of its repeats. Up to
+#'   eight data sets are told apart by colour.
 #' @family experiments
 #' @examples
 #' task <- effort_task(dist ~ speed, cars, "cars")
@@ -31,7 +32,9 @@ autoplot.softcast_predictions <- function(object, methods = NULL, positive = NUL
   if (is.null(methods) && length(shown) < length(every)) {
     plot <- plot + ggplot2::labs(subtitle = paste("The best 12 of", length(every), "methods"))
   }
-  plot + theme_softcast()
+  plot + theme_softcast() +
+    ggplot2::theme(panel.spacing.x = ggplot2::unit(14, "pt"),
+                   plot.margin = ggplot2::margin(6, 14, 6, 6))
 }
 
 leading_methods <- function(x, positive, most) {
@@ -56,6 +59,7 @@ plot_effort_predictions <- function(x, methods, call = caller_env()) {
     abort_softcast("{.arg object} has no positive predictions to draw.", "rows", call = call)
   }
   points <- points[drawn, ]
+  if (nlevels(points$dataset) > length(softcast_colours)) points$dataset <- factor("all")
   limits <- range(points$actual, points$value)
   plain <- function(breaks) prettyNum(breaks, big.mark = ",", scientific = 2)
   axis <- ggplot2::guide_axis(check.overlap = TRUE)

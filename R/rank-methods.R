@@ -26,6 +26,8 @@
 #'
 #' A win needs a significant test, and a measure that points the same way. A method whose measure
 #' is undefined, for example after a failed fit, loses to every method whose measure is defined.
+#' A signed-rank test asks which method is closer on the typical project, so it can separate two
+#' methods whose mean errors are equal. If only the mean matters, use `"corrected_t"`.
 #'
 #' @param x A prediction table: a data frame with `method`, `actual`, and `predicted` or `score`.
 #'   The column `row` names the project; without it, projects are matched by their actual values.

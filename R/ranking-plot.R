@@ -11,7 +11,8 @@
 #' * `"datasets"`, for `by = "dataset"`: a heat map of methods by data sets.
 #'
 #' [compare_methods()] is drawn as Cliff's delta of each pair, [compare_guessing()] as each
-#' method's SA against what guessing can reach, and [rank_stability()] as a heat map of ranks.
+#' method's SA against what guessing can reach, and [rank_stability()] as a heat map of ranks. The
+#' first two become heat maps when they would need more than 120 lines.
 #'
 #' @param object A result of one of those four functions. Subset its rows to draw fewer methods.
 #' @param type A string, as listed above, or `NULL` to choose by the result.
@@ -29,20 +30,21 @@
 #' @export
 autoplot.softcast_ranking <- function(object, type = NULL, ...) {
   rlang::check_dots_empty()
-  needs <- list(datasets = "dataset", critical_difference = "critical_difference",
-                intervals = c("rank_low", "rank_high"), groups = "mean_rank",
+  needs <- list(datasets = "dataset",
+                critical_difference = c("critical_difference", "n_blocks", "friedman_p"),
+                intervals = c("mean_rank", "rank_low", "rank_high"), groups = "mean_rank",
                 tally = c("wins", "ties", "losses"))
   object <- check_data_frame(object, c("method", "rank"))
   type <- check_choice(type %||% usual_ranking_plot(object), names(needs), arg = "type")
   object <- check_data_frame(object, needs[[type]])
   if (type == "datasets") return(plot_ranking_grid(object))
   object$panel <- panel_labels(object, c("dataset", "sampler", "measure"))
-  object$method <- best_on_top(object$method, object$rank)
+  standing <- if (type == "intervals") object$mean_rank else object$rank
+  object$method <- best_on_top(object$method, standing)
   plot <- switch(type, tally = plot_tally(object), intervals = plot_rank_intervals(object),
                  groups = plot_rank_groups(object),
                  critical_difference = plot_critical_difference(object))
-  panels <- if (nlevels(object$panel) > 1) ggplot2::facet_wrap("panel")
-  plot + panels + ggplot2::labs(y = NULL) + theme_softcast() +
+  plot + method_panels(object$panel, object$method) + ggplot2::labs(y = NULL) + theme_softcast() +
     theme_method_axis(nlevels(object$method))
 }
 
@@ -124,7 +126,9 @@ plot_critical_difference <- function(object) {
                           linewidth = if (nrow(bars) > 12) 0.5 else 1.2) +
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
     ggplot2::labs(
-      subtitle = paste("Critical difference:", signif(difference[1], 3)),
+      subtitle = paste0("Critical difference: ", signif(difference[1], 3), sprintf(
+        " (%d independent data sets, Friedman's p = %.2g)", object$n_blocks[1], object$friedman_p[1]
+      )),
       caption = "Bars join methods whose mean ranks differ by less than the critical difference."
     )
 }
@@ -140,53 +144,6 @@ plot_ranking_grid <- function(object, call = caller_env()) {
                panel = label_column(object, "sampler"), value = object[[measure]]),
     measure
   )
-}
-
-#' @rdname autoplot.softcast_ranking
-#' @export
-autoplot.softcast_comparison <- function(object, ...) {
-  rlang::check_dots_empty()
-  object <- check_data_frame(object, c("method_a", "method_b", "cliffs_delta", "outcome"))
-  object$pair <- best_on_top(paste(object$method_a, "against", object$method_b),
-                             -object$cliffs_delta)
-  object$panel <- panel_labels(object, c("sampler", "measure"))
-  ggplot2::ggplot(object, ggplot2::aes(.data$cliffs_delta, .data$pair, colour = .data$outcome,
-                                       shape = .data$outcome)) +
-    ggplot2::geom_vline(xintercept = 0) +
-    ggplot2::geom_vline(xintercept = c(-0.147, 0.147), linetype = "dotted") +
-    ggplot2::geom_point(size = 2, na.rm = TRUE) +
-    (if (nlevels(object$panel) > 1) ggplot2::facet_wrap("panel")) +
-    ggplot2::scale_colour_manual(values = c(win = softcast_colours[1], tie = "grey50",
-                                            loss = softcast_colours[2])) +
-    ggplot2::scale_shape_manual(values = c(win = 17, tie = 1, loss = 15)) +
-    ggplot2::labs(x = "Cliff's delta (positive favours the first method)", y = NULL,
-                  colour = NULL, shape = NULL,
-                  caption = "A point per test. Effects between the dotted lines are negligible.") +
-    theme_softcast() +
-    theme_method_axis(nlevels(object$pair))
-}
-
-#' @rdname autoplot.softcast_ranking
-#' @export
-autoplot.softcast_guessing <- function(object, ...) {
-  rlang::check_dots_empty()
-  object <- check_data_frame(object, c("sa", "sa_needed", "beats_guessing"))
-  object$method <- best_on_top(as.character(label_column(object, "method")), -object$sa)
-  object$panel <- panel_labels(object, c("dataset", "sampler"))
-  object$verdict <- ifelse(object$beats_guessing %in% TRUE, "beats guessing", "does not")
-  ggplot2::ggplot(object, ggplot2::aes(pmax(.data$sa, -1), .data$method, colour = .data$verdict)) +
-    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$sa_needed), linetype = "dashed",
-                        na.rm = TRUE) +
-    ggplot2::geom_point(na.rm = TRUE) +
-    (if (nlevels(object$panel) > 1) ggplot2::facet_wrap("panel")) +
-    ggplot2::scale_colour_manual(values = c("beats guessing" = softcast_colours[1],
-                                            "does not" = softcast_colours[2])) +
-    ggplot2::labs(x = measure_property("sa", "label"), y = NULL, colour = NULL, caption = paste(
-      "Lucky guessing reaches the dashed line.",
-      if (any(object$sa < -1, na.rm = TRUE)) "Values below -1 are drawn at -1."
-    )) +
-    theme_softcast() +
-    theme_method_axis(nlevels(object$method))
 }
 
 #' @rdname autoplot.softcast_ranking

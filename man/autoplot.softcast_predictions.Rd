@@ -17,7 +17,8 @@ than the 12 best by the mean rank of \code{\link[=rank_methods]{rank_methods()}}
 \item{...}{Not used.}
 }
 \value{
-A ggplot. Each point is a project under one sampler, at the mean of its repeats.
+A ggplot. Each point is a project under one sampler, at the mean of its repeats. Up to
+eight data sets are told apart by colour.
 }
 \description{
 For effort, draws predicted against actual effort on logarithmic axes, with a panel for each

@@ -42,7 +42,7 @@ compare_guessing(x, seed = 1)
 }
 \seealso{
 Other rankings: 
-\code{\link{autoplot.softcast_ranking}()},
+\code{\link{autoplot.softcast_comparison}()},
 \code{\link{compare_methods}()},
 \code{\link{rank_methods}()},
 \code{\link{rank_stability}()},

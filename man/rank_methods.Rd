@@ -98,6 +98,8 @@ data sets, their group numbers are grouped again. It is no test of significance.
 
 A win needs a significant test, and a measure that points the same way. A method whose measure
 is undefined, for example after a failed fit, loses to every method whose measure is defined.
+A signed-rank test asks which method is closer on the typical project, so it can separate two
+methods whose mean errors are equal. If only the mean matters, use \code{"corrected_t"}.
 }
 
 \examples{
@@ -111,7 +113,7 @@ autoplot(rank_methods(x, test = "friedman"))
 }
 \seealso{
 Other rankings: 
-\code{\link{autoplot.softcast_ranking}()},
+\code{\link{autoplot.softcast_comparison}()},
 \code{\link{compare_guessing}()},
 \code{\link{compare_methods}()},
 \code{\link{rank_stability}()},

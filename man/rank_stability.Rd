@@ -44,7 +44,7 @@ autoplot(rank_stability(x))
 }
 \seealso{
 Other rankings: 
-\code{\link{autoplot.softcast_ranking}()},
+\code{\link{autoplot.softcast_comparison}()},
 \code{\link{compare_guessing}()},
 \code{\link{compare_methods}()},
 \code{\link{rank_methods}()},

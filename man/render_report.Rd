@@ -53,7 +53,7 @@ render_report(x, tempfile(fileext = ".html"))
 }
 \seealso{
 Other rankings: 
-\code{\link{autoplot.softcast_ranking}()},
+\code{\link{autoplot.softcast_comparison}()},
 \code{\link{compare_guessing}()},
 \code{\link{compare_methods}()},
 \code{\link{rank_methods}()},

@@ -248,6 +248,17 @@ test_that("every result draws", {
   expect_draws(autoplot(new_result(noisy_classes(), "predictions")))
 })
 
+test_that("results too long for a line each become heat maps", {
+  x <- noisy_predictions(stats::setNames(c(0.01, 2:45 / 10), paste0("m", 1:45)), letters[1:7])
+  pairs <- autoplot(compare_methods(x[x$dataset == "a", ], adjust = "none"))
+  expect_draws(pairs)
+  expect_equal(pairs$data$lead[pairs$data$method == "m1"], rep(1, 44))
+  expect_equal(pairs$data$lead[pairs$data$rival == "m1"], rep(-1, 44))
+  guessing <- autoplot(compare_guessing(x, runs = 100))
+  expect_draws(guessing)
+  expect_s3_class(guessing$layers[[1]]$geom, "GeomTile")
+})
+
 test_that("odd and bad input gives a result or a clear error", {
   x <- noisy_predictions()
   expect_equal(rank_methods(x[1, ], "mar")$rank, 1)
