@@ -9,7 +9,7 @@ read_classified <- function(x, positive, by, use = c("predicted", "score", "size
                             required = character(), threshold = NULL, call = caller_env()) {
   if (!missing(x) && is.atomic(x)) {
     abort_argument(x, "a data frame", "x", call,
-                   "Use {.code data.frame(actual, predicted)}, or for counts {.fn confusion_metrics}.")
+                   "Use {.code data.frame(actual, predicted)}, or {.fn confusion_metrics}.")
   }
   x <- check_data_frame(x, c("actual", required), arg = "x", call = call)
   if (!any(c("predicted", "score") %in% names(x))) {

@@ -181,8 +181,7 @@ score_sets <- function(input, way) {
     mixed <- part_of(input$groups, sets$first)[classes$tp > 0 & classes$tn > 0]
     unmixed <- tabulate(mixed, input$groups$count) == 0
     pool <- folded && way == "auto" && any(unmixed)
-    two_classes <- any(classes$tp > 0) && any(classes$tn > 0)
-    if (two_classes && (if (folded) any(unmixed) else all(unmixed))) inform_unmixed_folds(pool)
+    if (all(unmixed) || (folded && any(unmixed))) inform_unmixed_folds(classes, pool)
     if (pool) {
       averaged <- !unmixed
       x$fold[unmixed[part_of(input$groups, seq_len(nrow(x)))]] <- NA
@@ -193,7 +192,9 @@ score_sets <- function(input, way) {
                way = ifelse(averaged, "averaged", "pooled")))
 }
 
-inform_unmixed_folds <- function(pooled) {
+inform_unmixed_folds <- function(classes, pooled) {
+  # If a class is absent altogether, the folds are not to blame.
+  if (sum(classes$tp) == 0 || sum(classes$tn) == 0) return(invisible())
   inform_softcast(c(
     "Where no fold holds both classes, as under leave-one-out, there is no AUC for each fold.",
     i = if (pooled) "Those scores are pooled, which biases AUC downwards; k-way folds avoid this."

@@ -46,7 +46,8 @@
 confusion_metrics <- function(tp, fp, fn, tn, beta = 1, level = 0.95) {
   if (!missing(tp) && length(dim(tp)) > 1 && missing(fp)) {
     abort_softcast(c("{.arg tp} must be the true positives, not a whole table.",
-                     i = "Layouts differ, so name the cells: {.arg {confusion_cells}}."), "argument")
+                     i = "Layouts differ, so name the cells: {.arg {confusion_cells}}."),
+                   "argument")
   }
   counts <- recycle_columns(list(
     tp = check_numbers_within(tp, 0, 1e15), fp = check_numbers_within(fp, 0, 1e15),

@@ -73,7 +73,7 @@ check_report_names <- function(given, call) {
   }
   twice <- measures[anyDuplicated(measures)]
   if (length(twice) > 0) {
-    abort_softcast(c("{.arg {twice}} is given more than once: as {.arg {given[measures == twice]}}.",
+    abort_softcast(c("{.arg {twice}} is given repeatedly, as {.arg {given[measures == twice]}}.",
                      i = "Keep one of them."), "argument", call = call)
   }
   measures

@@ -100,8 +100,9 @@ test_that("too few figures get a range and the measures that would settle them",
 })
 
 test_that("a measure that the figures already fix is not offered to settle them", {
-  result <- recover_confusion(precision = c(0, 1, NA), recall = c(0, 1, 0.571), f1 = c(NA, NA, 0.727),
-                              accuracy = c(0.9, 1, NA), specificity = c(NA, NA, 1))
+  result <- recover_confusion(precision = c(0, 1, NA), recall = c(0, 1, 0.571),
+                              f1 = c(NA, NA, 0.727), accuracy = c(0.9, 1, NA),
+                              specificity = c(NA, NA, 1))
   expect_false(any(grepl("f1|precision", result$settled_by)))
   expect_match(result$settled_by, "prevalence")
 })
