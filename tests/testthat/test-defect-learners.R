@@ -57,6 +57,16 @@ test_that("the tree and the neighbours give shares of defective modules", {
   expect_equal(scores_of(task, "knn", data.frame(x = c(1, 12, 17))), c(0, 0.4, 0.8))
 })
 
+test_that("few or many neighbours are the nearest ones", {
+  withr::local_seed(8)
+  modules <- data.frame(x = runif(300), buggy = runif(300) < 0.4)
+  task <- defect_task(buggy ~ x, modules, check = FALSE)
+  for (k in c(3, 64, 65, 299)) {
+    expect_equal(scores_of(task, learner_knn(k), data.frame(x = 0.3)),
+                 mean(modules$buggy[order(abs(modules$x - 0.3))[1:k]]))
+  }
+})
+
 test_that("the baselines do what their names say", {
   withr::local_seed(4)
   modules <- simulated_modules(2000)

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <limits>
 #include <numeric>
 #include <string>
@@ -118,6 +119,15 @@ class Neighbours : public Model {
 
   double kth_smallest(const double* distances, Vector& smallest) const {
     smallest.assign(k_, std::numeric_limits<double>::infinity());
+    // Insertion is fastest for the usual k, but takes seconds for each row when k is in thousands.
+    if (k_ > 64) {
+      smallest.assign(distances, distances + memory_->y.size());
+      for (double& distance : smallest) distance = std::isnan(distance) ? HUGE_VAL : distance;
+      const auto end = smallest.begin() + static_cast<std::ptrdiff_t>(k_);
+      std::partial_sort(smallest.begin(), end, smallest.end());
+      smallest.resize(k_);
+      return smallest.back();
+    }
     for (std::size_t i = 0, n = memory_->y.size(); i < n; ++i) {
       if (!(distances[i] < smallest[k_ - 1])) continue;
       std::size_t at = k_ - 1;
