@@ -17,6 +17,7 @@ tidy_record <- function(record, columns, call = caller_env()) {
     exponential = ,
     logistic = tidy_record(record$parts[[1]], columns, call),
     tree = tidy_tree(record, columns),
+    cocomo = tidy_cocomo(record),
     forest = tidy_forest(record, columns),
     ensemble = tidy_ensemble(record),
     scaling = tibble::tibble(term = columns, shift = record$shifts, scale = record$scales),

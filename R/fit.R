@@ -66,7 +66,9 @@ fit_specs <- function(task, name, preprocessor, learner, seed, threads, call = c
   side <- union(preprocessor$side, learner$side)
   calls_r <- any(preprocessor$calls_r, learner$calls_r)
   if (calls_r) withr::local_preserve_seed()
-  fitted <- engine_fit(engine_table(task, side, call = call), spec_record(preprocessor, task$type),
+  side_only <- isTRUE(learner$side_only) && preprocessor$name == "none"
+  fitted <- engine_fit(engine_table(task, side, call = call, side_only = side_only),
+                       spec_record(preprocessor, task$type),
                        if (!is.null(learner)) spec_record(learner, task$type), seed, threads,
                        calls_r)
   if (!is.null(fitted$failure)) {
@@ -77,7 +79,7 @@ fit_specs <- function(task, name, preprocessor, learner, seed, threads, call = c
     format_version = fit_format, name = name, task = task, seed = seed, side = side,
     calls_r = calls_r, encoder = fitted$encoder, transform = fitted$transform, model = fitted$model,
     inputs = as.character(fitted$inputs[[2]]), columns = as.character(fitted$columns[[2]]),
-    notes = fitted$notes
+    notes = fitted$notes, side_only = side_only
   ), class = "softcast_fit")
 }
 
@@ -87,7 +89,8 @@ predict.softcast_fit <- function(object, new_data = NULL, ...) {
   rlang::check_dots_empty()
   call <- environment()
   check_format_version(object, fit_format, "object")
-  table <- replace(engine_table(object$task, object$side, new_data), "y", list(double()))
+  table <- engine_table(object$task, object$side, new_data, side_only = isTRUE(object$side_only))
+  table$y <- double()
   if (object$calls_r) withr::local_seed(object$seed %% 2^31)
   apply_fit <- if (is.null(object$model)) engine_transform else engine_predict
   answer <- rlang::try_fetch(apply_fit(object, table, object$calls_r), error = function(cause) {
@@ -116,8 +119,8 @@ prediction_columns <- function(answer, type) {
 
 #' @export
 print.softcast_fit <- function(x, ...) {
-  writeLines(c(sprintf("<fit> %s on %s: %d rows, %d columns", x$name, x$task$name,
-                       length(x$task$y), length(x$columns)),
+  columns <- if (isTRUE(x$side_only)) "" else sprintf(", %d columns", length(x$columns))
+  writeLines(c(sprintf("<fit> %s on %s: %d rows%s", x$name, x$task$name, length(x$task$y), columns),
                if (nzchar(x$notes)) paste("Note:", x$notes)))
   invisible(x)
 }

@@ -12,6 +12,12 @@ learner_registry <- function() {
     pcr = learner_pcr(),
     plsr = learner_plsr(),
     swreg = learner_swreg(),
+    cocomo81 = learner_cocomo(),
+    cocomo_lc = learner_cocomo(calibrate = "ab"),
+    cocomo2 = learner_cocomo("cocomo2"),
+    cocomo2_lc = learner_cocomo("cocomo2", calibrate = "ab"),
+    cocomin = learner_cocomin(),
+    cocomin_exhaustive = learner_cocomin(search = "exhaustive"),
     random_forest = learner_random_forest(),
     naive_bayes = new_learner("naive_bayes", types = "defect"),
     logistic = learner_logistic(),
@@ -53,7 +59,8 @@ preprocessor_registry <- function() {
 # data frame whose rows are wanted, that data frame's argument name and the call to blame, and
 # returns a numeric matrix with one row for each.
 side_inputs <- function() {
-  list(size = module_sizes)
+  list(cocomo81 = cocomo_input("cocomo81"), cocomo2 = cocomo_input("cocomo2"),
+       cocomo_mode = cocomo_mode_input, size = module_sizes)
 }
 
 #' List the built-in learners and preprocessors

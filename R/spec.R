@@ -6,6 +6,7 @@
 #   parts    specifications that it is built from
 #   side     names from side_inputs() that it reads besides the predictors
 #   foreign  a user's R functions
+# A learner that reads nothing but side inputs may also set `side_only`.
 new_spec <- function(role, name, kind, args = list(), types = c("effort", "defect"),
                      parts = list(), side = character(), foreign = NULL) {
   from_parts <- function(field) lapply(parts, `[[`, field)

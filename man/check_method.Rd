@@ -36,6 +36,8 @@ check_method(peeks)
 Other methods: 
 \code{\link{defect_learners}},
 \code{\link{effort_baselines}},
+\code{\link{learner_cocomin}()},
+\code{\link{learner_cocomo}()},
 \code{\link{learner_custom}()},
 \code{\link{learner_ensemble}()},
 \code{\link{learner_random_forest}()},

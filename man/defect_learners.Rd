@@ -75,6 +75,8 @@ classifier_metrics(predictions, by = "method", measures = c("mcc", "auc", "popt"
 Other methods: 
 \code{\link{check_method}()},
 \code{\link{effort_baselines}},
+\code{\link{learner_cocomin}()},
+\code{\link{learner_cocomo}()},
 \code{\link{learner_custom}()},
 \code{\link{learner_ensemble}()},
 \code{\link{learner_random_forest}()},

@@ -43,6 +43,8 @@ effort_metrics(run_experiment(effort_tasks("cocomo81"), baselines, seed = 1))
 Other methods: 
 \code{\link{check_method}()},
 \code{\link{defect_learners}},
+\code{\link{learner_cocomin}()},
+\code{\link{learner_cocomo}()},
 \code{\link{learner_custom}()},
 \code{\link{learner_ensemble}()},
 \code{\link{learner_random_forest}()},

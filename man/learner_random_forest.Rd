@@ -38,6 +38,8 @@ Other methods:
 \code{\link{check_method}()},
 \code{\link{defect_learners}},
 \code{\link{effort_baselines}},
+\code{\link{learner_cocomin}()},
+\code{\link{learner_cocomo}()},
 \code{\link{learner_custom}()},
 \code{\link{learner_ensemble}()},
 \code{\link{learners}},

@@ -105,8 +105,8 @@ class UnitRunner {
       FitContext fit{group_random.keyed(learner.name), threads_, context.notes};
       try {
         const ModelPtr model = fit_learner(prepared->training, learner.spec, fit);
-        store(group.columns[k], rows.predict(*model), model->threshold(), fit.notes,
-              shared_seconds);
+        store(group.columns[k], rows.predict(*model), model->threshold(), fit.notes, shared_seconds,
+              model->reads_predictors());
       } catch (const FitFailure& failure) {
         store(group.columns[k], failed_predictions(test.rows(), failure.what()), 0, fit.notes,
               shared_seconds);
@@ -115,7 +115,7 @@ class UnitRunner {
   }
 
   void store(std::size_t column, const Predictions& predictions, double threshold,
-             const std::string& fit_notes, double shared_seconds) {
+             const std::string& fit_notes, double shared_seconds, bool with_row_notes = true) {
     const ResultSlots& out = unit_.job->results;
     const std::size_t first = column * unit_.results_per_method + unit_.first_result;
     const std::size_t count = predictions.values.size();
@@ -126,7 +126,7 @@ class UnitRunner {
     }
     const int fit_note = fit_notes.empty() ? 0 : texts_.position(fit_notes);
     for (std::size_t i = 0; i < count; ++i) {
-      if (!row_notes_[i].empty()) {
+      if (with_row_notes && !row_notes_[i].empty()) {
         std::string notes = fit_notes;
         append_note(notes, row_notes_[i]);
         out.notes[first + i] = texts_.position(notes);

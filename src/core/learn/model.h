@@ -18,6 +18,8 @@ class Model {
   [[nodiscard]] virtual Vector predict(const Table& rows) const = 0;
   // A module is predicted defective if its score is above this.
   [[nodiscard]] virtual double threshold() const { return 0.5; }
+  // False if it reads only side inputs, so that notes on filled gaps do not concern it.
+  [[nodiscard]] virtual bool reads_predictors() const { return true; }
   // Users store these, so a field keeps its name and meaning for good.
   [[nodiscard]] virtual Record record() const = 0;
 };
