@@ -57,6 +57,10 @@ engine_run <- function(jobs, groups, methods, seed, threads, classify, timing, p
     .Call(`_softcast_engine_run`, jobs, groups, methods, seed, threads, classify, timing, progress)
 }
 
+engine_grow_heap <- function(bytes) {
+    invisible(.Call(`_softcast_engine_grow_heap`, bytes))
+}
+
 engine_fit <- function(table, preprocessor, learner, seed, threads, calls_r) {
     .Call(`_softcast_engine_fit`, table, preprocessor, learner, seed, threads, calls_r)
 }

@@ -68,7 +68,8 @@ run_experiment <- function(tasks, methods = method_grid(), samplers = sampler_lo
   methods <- as_method_grid(methods, type)
   samplers <- as_sampler_list(samplers, tasks)
   if (!is.null(summarise)) check_function(summarise)
-  parts <- plan_parts(expected_predictions(tasks, samplers), nrow(methods), !is.null(summarise))
+  predictions <- expected_predictions(tasks, samplers)
+  parts <- plan_parts(predictions, nrow(methods), !is.null(summarise))
   stored <- if (!is.null(checkpoint)) read_checkpoint_plan(check_string(checkpoint))
   settings <- list(
     seed = resolve_seed(seed %||% stored$seed), type = type, timing = check_flag(timing),
@@ -84,6 +85,7 @@ run_experiment <- function(tasks, methods = method_grid(), samplers = sampler_lo
   results <- collect_custom_warnings(lapply(seq_along(parts), function(k) {
     part <- parts[[k]]
     grid <- methods[part$methods, ]
+    engine_grow_heap(140 * sum(predictions[part$tasks]) * nrow(grid))
     slots <- run_jobs(jobs[part$tasks], grid, settings, chunk_store(store, part$methods), bar(k))
     table <- prediction_table(tasks[part$tasks], jobs[part$tasks], grid, slots, settings)
     failures[[k]] <<- count_failures(table)

@@ -187,6 +187,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// engine_grow_heap
+void engine_grow_heap(double bytes);
+RcppExport SEXP _softcast_engine_grow_heap(SEXP bytesSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< double >::type bytes(bytesSEXP);
+    engine_grow_heap(bytes);
+    return R_NilValue;
+END_RCPP
+}
 // engine_fit
 Rcpp::List engine_fit(SEXP table, SEXP preprocessor, SEXP learner, double seed, std::size_t threads, bool calls_r);
 RcppExport SEXP _softcast_engine_fit(SEXP tableSEXP, SEXP preprocessorSEXP, SEXP learnerSEXP, SEXP seedSEXP, SEXP threadsSEXP, SEXP calls_rSEXP) {
@@ -346,6 +355,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_softcast_engine_simulate_folds", (DL_FUNC) &_softcast_engine_simulate_folds, 8},
     {"_softcast_engine_recover", (DL_FUNC) &_softcast_engine_recover, 4},
     {"_softcast_engine_run", (DL_FUNC) &_softcast_engine_run, 8},
+    {"_softcast_engine_grow_heap", (DL_FUNC) &_softcast_engine_grow_heap, 1},
     {"_softcast_engine_fit", (DL_FUNC) &_softcast_engine_fit, 6},
     {"_softcast_engine_transform", (DL_FUNC) &_softcast_engine_transform, 3},
     {"_softcast_engine_predict", (DL_FUNC) &_softcast_engine_predict, 3},

@@ -74,3 +74,10 @@ Rcpp::List engine_run(const Rcpp::List& jobs, const Rcpp::List& groups, std::siz
   });
   return Rcpp::List::create(Rcpp::Named("slots") = all_results, Rcpp::Named("texts") = to_r(texts));
 }
+
+// R grows its heap in small steps, with a full garbage collection for each. Asking once for all
+// that a result needs, and touching none of it, leaves one collection instead of six.
+// [[Rcpp::export(rng = false)]]
+void engine_grow_heap(double bytes) {
+  Rcpp::unwindProtect([bytes] { return Rf_allocVector(RAWSXP, static_cast<R_xlen_t>(bytes)); });
+}

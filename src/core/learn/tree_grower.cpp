@@ -35,6 +35,7 @@ TreeGrower::TreeGrower(const Table& training, const TreeLimits& limits)
       rows_(n_),
       spare_(n_),
       goes_left_(n_),
+      deviations_(n_),
       weights_(n_) {
   rescale(y_.data(), training.y().data(), origin_, 1, n_);
   for (std::size_t i = 1; i <= n_; ++i) reciprocals_[i] = 1 / static_cast<double>(i);
@@ -45,9 +46,11 @@ TreeGrower::TreeGrower(const Table& training, const TreeLimits& limits)
       histogram_slots_ += values;
       ++histogram_columns_;
     } else {
+      sorted_columns_.push_back(searches_.size());
       searches_.push_back({false, sorted_lists_++});
     }
   }
+  bounds_.resize((sorted_lists_ + 3) / 4 * 4);
   slots_.resize(n_ * histogram_columns_);
   all_sorted_.resize(n_ * sorted_lists_);
   sorted_.resize(all_sorted_.size());
@@ -139,22 +142,63 @@ bool TreeGrower::can_split(const Pending& node) const {
 // s^2 (1/k + 1/(count - k)).
 TreeGrower::Split TreeGrower::best_split(const Pending& node, const Pair* histogram) {
   if (node.count > 256) stop_if_requested();
-  if (sorted_lists_ > 0) {
-    for (std::size_t k = 1; k < node.count; ++k) {
-      weights_[k] = reciprocals_[k] + reciprocals_[node.count - k];
-    }
-  }
   Split best;
   best.to_beat = kTiedGain * node.squares;
+  if (sorted_lists_ > 0) {
+    for (std::size_t k = 1; k < node.count; ++k) {
+      weights_[k] = Pair{1, 1} * (reciprocals_[k] + reciprocals_[node.count - k]);
+    }
+    // The most promising list sets a bar that most others cannot reach. It is lowered by a few
+    // ties, so that the search below still decides between equals.
+    const std::size_t promising = bound_gains(node);
+    Split trial = best;
+    search_sorted(node, sorted_columns_[promising], trial);
+    best.to_beat = std::max(best.to_beat, trial.gain - 8 * best.to_beat);
+  }
   for (std::size_t j = 0; j < searches_.size(); ++j) {
     const Search search = searches_[j];
     if (search.by_histogram) {
       search_histogram(node, j, histogram + search.place, best);
-    } else {
-      search_sorted(node, j, &sorted_[search.place * n_ + node.begin], best);
+    } else if (bounds_[search.place] > best.to_beat) {
+      search_sorted(node, j, best);
     }
   }
   return best;
+}
+
+// Each sorted list's best gain if cuts between equal values were allowed, which needs no branch and
+// takes four lists at a time. Returns the list with the highest.
+std::size_t TreeGrower::bound_gains(const Pending& node) {
+  double* deviations = deviations_.data();
+  for (std::size_t i = node.begin; i < node.begin + node.count; ++i) {
+    deviations[rows_[i]] = y_[rows_[i]] - node.mean;
+  }
+  const Pair* weights = weights_.data();
+  for (std::size_t first = 0; first < sorted_lists_; first += 4) {
+    const auto list = [&](std::size_t offset) {
+      return &sorted_[std::min(first + offset, sorted_lists_ - 1) * n_ + node.begin];
+    };
+    const Row* a = list(0);
+    const Row* b = list(1);
+    const Row* c = list(2);
+    const Row* d = list(3);
+    Pair sums_ab = {0, 0};
+    Pair sums_cd = {0, 0};
+    Pair best_ab = {0, 0};
+    Pair best_cd = {0, 0};
+    for (std::size_t k = 1; k < node.count; ++k) {
+      sums_ab += Pair{deviations[a[k - 1]], deviations[b[k - 1]]};
+      sums_cd += Pair{deviations[c[k - 1]], deviations[d[k - 1]]};
+      const Pair gains_ab = sums_ab * sums_ab * weights[k];
+      const Pair gains_cd = sums_cd * sums_cd * weights[k];
+      best_ab = best_ab > gains_ab ? best_ab : gains_ab;
+      best_cd = best_cd > gains_cd ? best_cd : gains_cd;
+    }
+    store_pair(&bounds_[first], best_ab);
+    store_pair(&bounds_[first + 2], best_cd);
+  }
+  return static_cast<std::size_t>(std::max_element(bounds_.begin(), bounds_.end()) -
+                                  bounds_.begin());
 }
 
 inline void TreeGrower::offer(const Pending& node, std::size_t left_count, const Split& split,
@@ -177,15 +221,15 @@ inline void TreeGrower::search_histogram(const Pending& node, std::size_t column
   }
 }
 
-inline void TreeGrower::search_sorted(const Pending& node, std::size_t column, const Row* rows,
-                                      Split& best) const {
+inline void TreeGrower::search_sorted(const Pending& node, std::size_t column, Split& best) const {
+  const Row* rows = &sorted_[searches_[column].place * n_ + node.begin];
   const std::uint32_t* ranks = (*columns_)[column].ranks.data();
-  const double* y = y_.data();
-  const double* weights = weights_.data();
+  const double* deviations = deviations_.data();
+  const Pair* weights = weights_.data();
   double sum = 0;
   for (std::size_t k = 1; k < node.count; ++k) {
-    sum += y[rows[k - 1]] - node.mean;
-    const double gain = sum * sum * weights[k];
+    sum += deviations[rows[k - 1]];
+    const double gain = sum * sum * weights[k][0];
     if (gain > best.to_beat && ranks[rows[k - 1]] != ranks[rows[k]]) {
       offer(node, k, {gain, 0, column, ranks[rows[k - 1]]}, best);
     }

@@ -59,7 +59,8 @@ class TreeGrower {
   Split best_split(const Pending& node, const Pair* histogram);
   void search_histogram(const Pending& node, std::size_t column, const Pair* slots,
                         Split& best) const;
-  void search_sorted(const Pending& node, std::size_t column, const Row* rows, Split& best) const;
+  std::size_t bound_gains(const Pending& node);
+  void search_sorted(const Pending& node, std::size_t column, Split& best) const;
   void offer(const Pending& node, std::size_t left_count, const Split& split, Split& best) const;
   std::size_t divide_rows(const Pending& node, const Split& split, Tree::Node& fork);
   std::size_t partition(Row* rows, std::size_t count);
@@ -79,6 +80,7 @@ class TreeGrower {
   std::size_t histogram_columns_ = 0;
   std::size_t histogram_slots_ = 0;
   std::size_t sorted_lists_ = 0;
+  Indices sorted_columns_;
   // Row by row, the slot that each histogram column adds to.
   std::vector<std::uint32_t> slots_;
   std::vector<Row> all_sorted_;
@@ -88,7 +90,9 @@ class TreeGrower {
   std::vector<Row> sorted_;
   std::vector<Row> spare_;
   std::vector<std::uint8_t> goes_left_;
-  Vector weights_;
+  Vector deviations_;
+  Vector bounds_;
+  std::vector<Pair> weights_;
   // (sum of y, count) per slot, for each node on the stack.
   std::vector<Pair> histograms_;
   std::vector<Pending> stack_;

@@ -1,0 +1,123 @@
+# The whole bias-variance study in softcast, beside a tight R loop, caret, mlr3 and tidymodels.
+# Usage: Rscript inst/bench/study.R [every] [result.csv]
+#
+# softcast makes all the fits. The loop makes all 90 on every `every`th split (default 10; 1 takes
+# several minutes). The frameworks make the nine that they all offer, on ten splits of each of three
+# data sets. Their times are scaled by the number of fits. Each runs in a process of its own, and
+# one that is not installed is left out.
+library(softcast)
+
+script <- normalizePath(sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
+others <- new.env()
+sys.source(file.path(dirname(script), "study-loop.R"), others)
+sys.source(file.path(dirname(script), "study-frameworks.R"), others)
+
+tasks <- effort_tasks(columns = "published")
+split_key <- function(rows) paste(rows$dataset, rows$sampler, rows$iteration, rows$fold)
+study_splits <- function() {
+  rows <- export_splits(tasks, study_samplers(), seed = 1)
+  split(rows, factor(split_key(rows), unique(split_key(rows))))
+}
+
+timed <- function(fits, code) {
+  seconds <- system.time(predictions <- code)
+  status <- if (file.exists("/proc/self/status")) readLines("/proc/self/status")
+  peak <- as.numeric(gsub("\\D", "", grep("VmHWM", status, value = TRUE)))[1] / 1024
+  list(fits = fits, cpu = sum(seconds[1:2]), elapsed = seconds[[3]], peak_mb = peak,
+       predictions = predictions)
+}
+
+time_softcast <- function(threads) {
+  fits <- 90 * length(study_splits())
+  timed(fits, run_experiment(tasks, method_grid(), study_samplers(), seed = 1, threads = threads))
+}
+
+time_loop <- function(every) {
+  splits <- study_splits()
+  splits <- splits[seq(ceiling(every / 2), length(splits), every)]
+  matrices <- lapply(tasks, function(task) data.matrix(task$predictors))
+  result <- timed(90 * length(splits), lapply(splits, function(split) {
+    others$loop_split(matrices[[split$dataset[1]]], tasks[[split$dataset[1]]]$y, split$row)
+  }))
+  result$predictions <- vctrs::vec_rbind(!!!Map(function(split, predicted) {
+    data.frame(vctrs::vec_rep(split, 90), method = rep(method_grid()$method, each = nrow(split)),
+               predicted = c(predicted))
+  }, unname(splits), result$predictions))
+  result
+}
+
+time_framework <- function(name) {
+  run <- others[[paste0("run_", name)]]
+  methods <- others$framework_methods()
+  splits <- export_splits(tasks[c("cocomo81", "finnish", "maxwell")], study_samplers()["10way"], 1)
+  splits <- splits[splits$iteration == 1, ]
+  splits <- splits[order(splits$dataset, splits$fold, splits$row), ]
+  run_method <- function(rows, k) {
+    task <- tasks[[rows$dataset[1]]]
+    data <- stats::setNames(data.frame(data.matrix(task$predictors), task$y),
+                            c(paste0("x", seq_along(task$predictors)), "y"))
+    predicted <- suppressWarnings(suppressMessages(run(
+      data, unname(split(rows$row, rows$fold)), methods$preprocessor[k], methods$learner[k]
+    )))
+    data.frame(rows, method = methods$method[k], predicted = predicted)
+  }
+  run_all <- function(rows) lapply(seq_len(nrow(methods)), run_method, rows = rows)
+  # Loading packages is not timed.
+  run_all(splits[splits$dataset == "finnish" & splits$fold <= 2, ])
+  timed(nrow(methods) * length(unique(split_key(splits))),
+        do.call(rbind, do.call(c, unname(lapply(split(splits, splits$dataset), run_all)))))
+}
+
+in_own_process <- function(call) {
+  message("Timing ", call)
+  path <- tempfile(fileext = ".rds")
+  status <- system2(file.path(R.home("bin"), "Rscript"), shQuote(c(script, "--one", call, path)),
+                    env = c("OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"))
+  stopifnot("A contender failed" = status == 0)
+  readRDS(path)
+}
+
+# The share of predictions within 1e-6 of softcast's, by learner, for the deterministic methods.
+agreement <- function(theirs, ours) {
+  keys <- c("dataset", "method", "sampler", "iteration", "fold", "row")
+  ours <- ours[vctrs::vec_match(tibble::as_tibble(theirs[keys]), tibble::as_tibble(ours[keys])), ]
+  same <- abs(theirs$predicted - ours$predicted) <= 1e-6 * (abs(ours$predicted) + ours$actual)
+  fixed <- ours$preprocessor != "sfs" & !ours$learner %in% c("nnet", "cart_yes")
+  tapply(same[fixed] %in% TRUE, ours$learner[fixed], mean)
+}
+
+compare <- function(every = 10, path = NULL) {
+  needs <- list(caret = "caret", mlr3 = c("mlr3", "mlr3learners", "mlr3pipelines"),
+                tidymodels = c("tune", "recipes", "parsnip"))
+  installed <- Filter(function(packages) all(packages %in% .packages(TRUE)), needs)
+  calls <- c(softcast = "time_softcast(1)", `softcast, 2 threads` = "time_softcast(2)",
+             `R loop` = sprintf("time_loop(%d)", as.integer(every)),
+             vapply(names(installed), sprintf, "", fmt = "time_framework('%s')"))
+  runs <- lapply(calls, in_own_process)
+  stopifnot("A fit failed" = !anyNA(runs[[1]]$predictions$predicted),
+            "Threads changed the result" = identical(runs[[1]]$predictions, runs[[2]]$predictions))
+
+  of_runs <- function(field) vapply(runs, `[[`, 0, field, USE.NAMES = FALSE)
+  scaled <- function(field) of_runs(field) * runs[[1]]$fits / of_runs("fits")
+  table <- data.frame(tool = names(runs), fits_timed = of_runs("fits"), cpu = scaled("cpu"),
+                      elapsed = scaled("elapsed"), cpu_ratio = scaled("cpu") / runs[[1]]$cpu,
+                      peak_mb = of_runs("peak_mb"))
+  cat("\nSeconds for the whole study,", runs[[1]]$fits, "fits:\n")
+  print(table, digits = 3, row.names = FALSE)
+  cat(sprintf("Two threads are %.2f times as fast as one.\n", table$elapsed[1] / table$elapsed[2]))
+
+  cat("\nShare of deterministic predictions that agree with softcast's. Trees differ at ties.\n")
+  shares <- lapply(runs[-(1:2)], function(run) agreement(run$predictions, runs[[1]]$predictions))
+  print(lapply(shares, round, 3))
+  stopifnot("Least squares disagrees" = all(vapply(shares, `[[`, 0, "lreg") > 0.9))
+  if (!is.null(path)) {
+    utils::write.csv(data.frame(table[1:2], signif(table[-(1:2)], 3)), path, row.names = FALSE)
+  }
+}
+
+arguments <- commandArgs(trailingOnly = TRUE)
+if (identical(arguments[1], "--one")) {
+  saveRDS(eval(str2lang(arguments[2])), arguments[3], compress = FALSE)
+} else {
+  do.call(compare, as.list(arguments))
+}
