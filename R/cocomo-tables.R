@@ -16,8 +16,8 @@ cocomo_modes <- list(
   embedded = c("embedded", "emb", "e")
 )
 
-# COCOMO II.2000, post-architecture. Some copies have 1.01 for a very high `team`, but its steps
-# are equal: 5.48 / 5 is 1.10.
+# COCOMO II.2000, post-architecture. Two independent public implementations agree on every entry
+# but a very high `team`, where one has 1.01. A scale factor's steps are equal: 5.48 / 5 is 1.10.
 cocomo2_scale_factors <- rbind(
   prec = c(6.20, 4.96, 3.72, 2.48, 1.24, 0),
   flex = c(5.07, 4.05, 3.04, 2.03, 1.01, 0),
