@@ -85,7 +85,7 @@ run_experiment <- function(tasks, methods = method_grid(), samplers = sampler_lo
   results <- collect_custom_warnings(lapply(seq_along(parts), function(k) {
     part <- parts[[k]]
     grid <- methods[part$methods, ]
-    engine_grow_heap(140 * sum(predictions[part$tasks]) * nrow(grid))
+    engine_grow_heap(160 * sum(predictions[part$tasks]) * nrow(grid))
     slots <- run_jobs(jobs[part$tasks], grid, settings, chunk_store(store, part$methods), bar(k))
     table <- prediction_table(tasks[part$tasks], jobs[part$tasks], grid, slots, settings)
     failures[[k]] <<- count_failures(table)

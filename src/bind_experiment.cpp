@@ -79,5 +79,8 @@ Rcpp::List engine_run(const Rcpp::List& jobs, const Rcpp::List& groups, std::siz
 // that a result needs, and touching none of it, leaves one collection instead of six.
 // [[Rcpp::export(rng = false)]]
 void engine_grow_heap(double bytes) {
-  Rcpp::unwindProtect([bytes] { return Rf_allocVector(RAWSXP, static_cast<R_xlen_t>(bytes)); });
+  Rcpp::unwindProtect([bytes] {
+    Rf_allocVector(RAWSXP, static_cast<R_xlen_t>(bytes));
+    return R_NilValue;
+  });
 }
