@@ -73,6 +73,10 @@ engine_predict <- function(fitted, table, calls_r) {
     .Call(`_softcast_engine_predict`, fitted, table, calls_r)
 }
 
+engine_ranges <- function(estimates, fold, residuals, rank, budgets) {
+    .Call(`_softcast_engine_ranges`, estimates, fold, residuals, rank, budgets)
+}
+
 engine_folds <- function(strata, k, repeats, seed, dataset) {
     .Call(`_softcast_engine_folds`, strata, k, repeats, seed, dataset)
 }

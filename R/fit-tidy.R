@@ -19,6 +19,7 @@ tidy_record <- function(record, columns, call = caller_env()) {
     tree = tidy_tree(record, columns),
     cocomo = tidy_cocomo(record),
     forest = tidy_forest(record, columns),
+    auto = tidy_auto(record),
     ensemble = tidy_ensemble(record),
     scaling = tibble::tibble(term = columns, shift = record$shifts, scale = record$scales),
     selection = tibble::tibble(term = columns,

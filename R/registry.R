@@ -28,6 +28,7 @@ learner_registry <- function() {
     random = new_learner("random", "random_scores", types = "defect"),
     manual_down = size_baseline("manual_down", 1),
     manual_up = size_baseline("manual_up", -1),
+    auto = new_learner("auto"),
     guess = new_learner("guess"),
     atlm = new_learner("atlm"),
     lp4ee = new_learner("lp4ee"),

@@ -2,7 +2,8 @@
 #'
 #' Turns a prediction table into one self-contained HTML page: the verdict on one method, the
 #' ranking and its stability, the plots, and the seed, splits and versions of the run. It needs the
-#' package rmarkdown, and pandoc.
+#' package rmarkdown, and pandoc. For a report of estimates, see
+#' [render_report.softcast_estimator()].
 #'
 #' To change the report, start from its template:
 #' `rmarkdown::draft("report.Rmd", "comparison", package = "softcast")`.
@@ -14,6 +15,7 @@
 #' @param method A string: the method to set against the others; or `NULL` for the best.
 #' @param measure A string: the measure to rank by, as for [rank_methods()].
 #' @param title A string: the report's heading.
+#' @param ... Not used.
 #' @return `path`, invisibly.
 #' @family rankings
 #' @examplesIf rlang::is_installed("rmarkdown") && rmarkdown::pandoc_available()
@@ -23,19 +25,22 @@
 #' render_report(x, tempfile(fileext = ".html"))
 #' }
 #' @export
-render_report <- function(x, path, method = NULL, measure = NULL,
-                          title = "Comparison of prediction methods", alpha = 0.05,
-                          positive = NULL) {
-  check_string(path)
+render_report <- function(x, path, ...) {
+  check_report_path(path)
+  UseMethod("render_report")
+}
+
+#' @rdname render_report
+#' @export
+render_report.default <- function(x, path, method = NULL, measure = NULL,
+                                  title = "Comparison of prediction methods", alpha = 0.05,
+                                  positive = NULL, ...) {
+  rlang::check_dots_empty()
   check_string(title)
   check_probability(alpha)
   if (!is.null(measure)) check_string(measure)
   methods <- read_comparison(x, measure, positive, TRUE)$methods
   if (!is.null(method)) check_choice(check_string(method), methods, arg = "method")
-  if (!grepl("[.]html?$", path, ignore.case = TRUE) || !dir.exists(dirname(path))) {
-    abort_argument(path, "the name of an .html file in a folder that exists", "path",
-                   rlang::current_env())
-  }
   rlang::check_installed(c("rmarkdown", "htmltools"), "to write a report.")
   if (!rmarkdown::pandoc_available()) {
     abort_softcast("A report needs pandoc: install it from {.url https://pandoc.org}.", "pandoc")
@@ -52,8 +57,20 @@ render_report <- function(x, path, method = NULL, measure = NULL,
     params = list(predictions = x, title = title, method = method, measure = measure,
                   positive = positive, alpha = alpha)
   )
+  deliver_report(page, path)
+}
+
+check_report_path <- function(path, call = caller_env()) {
+  check_string(path, call = call)
+  if (!grepl("[.]html?$", path, ignore.case = TRUE) || !dir.exists(dirname(path))) {
+    abort_argument(path, "the name of an .html file in a folder that exists", "path", call)
+  }
+}
+
+deliver_report <- function(page, path, call = caller_env()) {
   if (dir.exists(path) || !file.copy(page, path, overwrite = TRUE, copy.mode = FALSE)) {
-    abort_softcast("Could not write {.file {path}}: choose another {.arg path}.", "file")
+    abort_softcast("Could not write {.file {path}}: choose another {.arg path}.", "file",
+                   call = call)
   }
   invisible(path)
 }

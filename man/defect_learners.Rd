@@ -73,6 +73,7 @@ classifier_metrics(predictions, by = "method", measures = c("mcc", "auc", "popt"
 }
 \seealso{
 Other methods: 
+\code{\link{auto}},
 \code{\link{check_method}()},
 \code{\link{effort_baselines}},
 \code{\link{learner_cocomin}()},

@@ -41,6 +41,7 @@ effort_metrics(run_experiment(effort_tasks("cocomo81"), baselines, seed = 1))
 }
 \seealso{
 Other methods: 
+\code{\link{auto}},
 \code{\link{check_method}()},
 \code{\link{defect_learners}},
 \code{\link{learner_cocomin}()},

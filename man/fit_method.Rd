@@ -64,6 +64,7 @@ predict(fit_preprocessor(task, "freq3bin"))
 }
 \seealso{
 Other methods: 
+\code{\link{auto}},
 \code{\link{check_method}()},
 \code{\link{defect_learners}},
 \code{\link{effort_baselines}},

@@ -60,6 +60,7 @@ tidy(fit_method(task, methods$tuned, seed = 1))
 }
 \seealso{
 Other methods: 
+\code{\link{auto}},
 \code{\link{check_method}()},
 \code{\link{defect_learners}},
 \code{\link{effort_baselines}},

@@ -20,6 +20,7 @@ print(list_methods(), n = Inf)
 }
 \seealso{
 Other methods: 
+\code{\link{auto}},
 \code{\link{check_method}()},
 \code{\link{defect_learners}},
 \code{\link{effort_baselines}},

@@ -36,6 +36,7 @@ rbind(
 }
 \seealso{
 Other methods: 
+\code{\link{auto}},
 \code{\link{check_method}()},
 \code{\link{defect_learners}},
 \code{\link{effort_baselines}},

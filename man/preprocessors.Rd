@@ -86,6 +86,7 @@ method_grid(
 }
 \seealso{
 Other methods: 
+\code{\link{auto}},
 \code{\link{check_method}()},
 \code{\link{defect_learners}},
 \code{\link{effort_baselines}},

@@ -2,16 +2,20 @@
 % Please edit documentation in R/report.R
 \name{render_report}
 \alias{render_report}
+\alias{render_report.default}
 \title{Write a report that compares methods}
 \usage{
-render_report(
+render_report(x, path, ...)
+
+\method{render_report}{default}(
   x,
   path,
   method = NULL,
   measure = NULL,
   title = "Comparison of prediction methods",
   alpha = 0.05,
-  positive = NULL
+  positive = NULL,
+  ...
 )
 }
 \arguments{
@@ -19,6 +23,8 @@ render_report(
 report says so; keep them by saving it with \code{\link[=saveRDS]{saveRDS()}}, or add a column \code{seed}.}
 
 \item{path}{A string: the HTML file to write, in a folder that exists. It is overwritten.}
+
+\item{...}{Not used.}
 
 \item{method}{A string: the method to set against the others; or \code{NULL} for the best.}
 
@@ -36,7 +42,8 @@ report says so; keep them by saving it with \code{\link[=saveRDS]{saveRDS()}}, o
 \description{
 Turns a prediction table into one self-contained HTML page: the verdict on one method, the
 ranking and its stability, the plots, and the seed, splits and versions of the run. It needs the
-package rmarkdown, and pandoc.
+package rmarkdown, and pandoc. For a report of estimates, see
+\code{\link[=render_report.softcast_estimator]{render_report.softcast_estimator()}}.
 }
 \details{
 To change the report, start from its template:

@@ -235,6 +235,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// engine_ranges
+Rcpp::List engine_ranges(SEXP estimates, SEXP fold, SEXP residuals, std::size_t rank, SEXP budgets);
+RcppExport SEXP _softcast_engine_ranges(SEXP estimatesSEXP, SEXP foldSEXP, SEXP residualsSEXP, SEXP rankSEXP, SEXP budgetsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type estimates(estimatesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type fold(foldSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type residuals(residualsSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type rank(rankSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type budgets(budgetsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_ranges(estimates, fold, residuals, rank, budgets));
+    return rcpp_result_gen;
+END_RCPP
+}
 // engine_folds
 Rcpp::List engine_folds(SEXP strata, std::size_t k, int repeats, double seed, SEXP dataset);
 RcppExport SEXP _softcast_engine_folds(SEXP strataSEXP, SEXP kSEXP, SEXP repeatsSEXP, SEXP seedSEXP, SEXP datasetSEXP) {
@@ -359,6 +373,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_softcast_engine_fit", (DL_FUNC) &_softcast_engine_fit, 6},
     {"_softcast_engine_transform", (DL_FUNC) &_softcast_engine_transform, 3},
     {"_softcast_engine_predict", (DL_FUNC) &_softcast_engine_predict, 3},
+    {"_softcast_engine_ranges", (DL_FUNC) &_softcast_engine_ranges, 5},
     {"_softcast_engine_folds", (DL_FUNC) &_softcast_engine_folds, 5},
     {"_softcast_engine_holdouts", (DL_FUNC) &_softcast_engine_holdouts, 5},
     {"_softcast_engine_bootstraps", (DL_FUNC) &_softcast_engine_bootstraps, 4},

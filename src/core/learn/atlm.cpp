@@ -2,54 +2,27 @@
 #include "core/learn/model.h"
 #include "core/linalg/kernels.h"
 #include "core/linalg/qr.h"
+#include "core/preprocess/power_scale.h"
 #include "core/runtime/parallel.h"
 
-#include <cmath>
 #include <utility>
 
 namespace softcast {
 namespace {
 
-// Stored as the power of the transform, with 0 for the logarithm.
-constexpr double kNone = 1;
-constexpr double kRoot = 0.5;
-constexpr double kLog = 0;
 // A column of two values is equally skewed under every transform, up to rounding.
 constexpr double kClearlyLess = 1e-9;
 
 bool is_defined(double power, double value) {
-  return power == kNone || value > 0 || (power == kRoot && value == 0);
-}
-
-double transform(double power, double value) {
-  if (power == kNone) return value;
-  return power == kRoot ? std::sqrt(value) : std::log(value);
-}
-
-double transform_back(double power, double value) {
-  if (power == kNone) return value;
-  return power == kRoot ? value * value : std::exp(value);
-}
-
-double absolute_skewness(const double* values, std::size_t n, double power) {
-  Vector transformed(n);
-  for (std::size_t i = 0; i < n; ++i) transformed[i] = transform(power, values[i]);
-  const Range range = range_of(transformed.data(), n);
-  rescale(transformed.data(), transformed.data(), mean_of(transformed),
-          1 / (range.high - range.low), n);
-  double cubes = 0;
-  for (const double value : transformed) cubes += value * value * value;
-  const auto count = static_cast<double>(n);
-  return std::abs(cubes / count) /
-         std::pow(dot(transformed.data(), transformed.data(), n) / count, 1.5);
+  return power == kPlainScale || value > 0 || (power == kRootScale && value == 0);
 }
 
 double least_skewed(const double* values, std::size_t n) {
   const Range range = range_of(values, n);
-  if (range.constant()) return kNone;
-  double best = kNone;
-  double least = absolute_skewness(values, n, kNone);
-  for (const double power : {kRoot, kLog}) {
+  if (range.constant()) return kPlainScale;
+  double best = kPlainScale;
+  double least = absolute_skewness(values, n, kPlainScale);
+  for (const double power : {kRootScale, kLogScale}) {
     if (!is_defined(power, range.low)) continue;
     const double skewness = absolute_skewness(values, n, power);
     if (skewness < least - kClearlyLess) {
@@ -66,7 +39,7 @@ Table transform_columns(const Table& rows, const Vector& powers, const Vector& l
   Matrix x = rows.x();
   for (std::size_t j = 0; j < x.cols(); ++j) {
     for (std::size_t i = 0; i < x.rows(); ++i) {
-      x(i, j) = transform(powers[j], is_defined(powers[j], x(i, j)) ? x(i, j) : lows[j]);
+      x(i, j) = to_scale(powers[j], is_defined(powers[j], x(i, j)) ? x(i, j) : lows[j]);
     }
   }
   return rows.with_x(std::move(x));
@@ -82,7 +55,7 @@ class Atlm : public Model {
       lows_.push_back(range_of(training.x().column(j), training.rows()).low);
     }
     Vector y = training.y();
-    for (double& value : y) value = transform(effort_power_, value);
+    for (double& value : y) value = to_scale(effort_power_, value);
     const auto fit = centred_qr(transform_columns(training, powers_, lows_).with_y(std::move(y)));
     linear_ = linear_model(fit->y_mean, fit->x_means, fit->qr.solve());
   }
@@ -95,7 +68,7 @@ class Atlm : public Model {
 
   [[nodiscard]] Vector predict(const Table& rows) const override {
     Vector predictions = linear_->predict(transform_columns(rows, powers_, lows_));
-    for (double& prediction : predictions) prediction = transform_back(effort_power_, prediction);
+    for (double& prediction : predictions) prediction = from_scale(effort_power_, prediction);
     return predictions;
   }
 

@@ -74,6 +74,12 @@ Tree ForestGrower::grow(Random random) {
   return tree;
 }
 
+Indices ForestGrower::out_of_bag() const {
+  Indices seen;
+  for (const Drawn& drawn : sample_) seen.push_back(drawn.row);
+  return complement(seen, y_.size());
+}
+
 // Sets the node's value, and returns its best split, which has no gain if there is none.
 ForestGrower::Split ForestGrower::split_node(const Pending& node, Tree::Node& result,
                                              Random& random) {

@@ -21,6 +21,9 @@ class ForestGrower {
   // The tree depends on `random` alone, not on what was grown before.
   Tree grow(Random random);
 
+  // The rows that the last tree did not see.
+  [[nodiscard]] Indices out_of_bag() const;
+
  private:
   // A row of the bootstrap sample, and how often it was drawn.
   struct Drawn {

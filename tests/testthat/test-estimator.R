@@ -1,0 +1,182 @@
+fit <- example_estimator()
+planned <- example_projects("Planned")[1, ]
+
+test_that("ranges and chances are those of jackknife+ and CV+, worked with lm()", {
+  for (n in c(19, 64)) {
+    projects <- random_projects(n, 2, n)
+    past <- data.frame(projects$x, effort = projects$y)
+    new <- as.data.frame(t(colMeans(projects$x)))
+    fit <- fit_estimator(effort_task(effort ~ ., past), power_law(), seed = 1)
+    expect_identical(glance(fit)$folds, if (n == 19) 19L else 10L)
+    parts <- vapply(seq_len(n), function(i) {
+      model <- lm(log(effort) ~ log(x1) + log(x2), past[fit$fold != fit$fold[i], ])
+      unname(c(predict(model, new), log(past$effort[i]) - predict(model, past[i, ])))
+    }, double(2))
+    got <- predict(fit, new, level = 0.8, budget = 70)
+    expect_equal(got$estimate,
+                 exp(unname(predict(lm(log(effort) ~ log(x1) + log(x2), past), new))))
+    expect_equal(got$lower, exp(sort(parts[1, ] - abs(parts[2, ]))[(n + 1) / 5]))
+    expect_equal(got$upper, exp(sort(parts[1, ] + abs(parts[2, ]))[4 * (n + 1) / 5]))
+    expect_equal(got$chance, (sum(colSums(parts) <= log(70)) + 0.5) / (n + 1))
+    held_out <- data.frame(actual = past$effort, predicted = past$effort / exp(parts[2, ]))
+    expect_equal(glance(fit)$sa, effort_metrics(held_out)$sa)
+  }
+})
+
+test_that("auto's ranges and chances are calibrated on new projects", {
+  results <- vapply(1:6, function(seed) {
+    projects <- random_projects(360, 3, seed)
+    fit <- fit_estimator(task_of(projects$x[1:60, ], projects$y[1:60]), seed = seed)
+    actual <- projects$y[-(1:60)]
+    got <- suppressWarnings(predict(fit, as.data.frame(projects$x[-(1:60), ]), budget = actual))
+    expect_true(all(0 < got$lower & got$lower < got$estimate & got$estimate < got$upper))
+    c(mean(got$lower <= actual & actual <= got$upper), mean(got$chance < 0.3))
+  }, double(2))
+  expect_lt(max(abs(rowMeans(results) - c(0.8, 0.3))), 0.06)
+})
+
+test_that("new data may be reordered, wider, or of another class", {
+  expected <- expect_no_warning(predict(fit, planned))
+  expect_named(expected, c("estimate", "lower", "upper", "note"))
+  expect_identical(expected$note, NA_character_)
+  other <- cbind(extra = "x", rev(transform(planned, platform = factor(" WEB"))))
+  expect_identical(predict(fit, data.table::as.data.table(other)), expected)
+  expect_gt(predict(fit, planned, level = 0.95)$upper, expected$upper)
+})
+
+test_that("doubtful rows get an estimate, a warning and a note", {
+  doubted <- function(kind, note, ...) {
+    new <- rbind(planned, transform(planned, ...))
+    expect_warning(got <- predict(fit, new), "row 2", class = paste0("softcast_warning_", kind))
+    expect_identical(grepl(note, got$note), c(FALSE, TRUE))
+    expect_true(all(got$lower > 0 & is.finite(got$upper)))
+  }
+  doubted("outside", "'function_points' is outside", function_points = 1e5)
+  doubted("outside", "'reuse' is outside the past range of 0 to", reuse = -1)
+  doubted("outside", "'platform' has a category that is new", platform = "{watch}")
+  doubted("gap", "'interfaces' is missing", interfaces = NA)
+})
+
+test_that("too high a level gets the widest range, and a warning", {
+  widest <- expect_no_warning(predict(fit, planned, level = 40 / 41))
+  expect_warning(got <- predict(fit, planned, level = 0.99), "takes 99",
+                 class = "softcast_warning_level")
+  expect_identical(got[1:3], widest[1:3])
+  expect_match(got$note, "too few")
+})
+
+test_that("an estimator says when it is no better than guessing", {
+  expect_true(glance(fit)$beats_guessing)
+  expect_output(print(fit), "beat guessing.*function_points")
+  noise <- withr::with_seed(1, task_of(matrix(runif(180), 60), rlnorm(60, 5)))
+  expect_warning(blind <- fit_estimator(noise, seed = 1), class = "softcast_warning_guessing")
+  expect_gt(glance(blind)$sa, 0.2)
+  expect_output(print(blind), "no\\s+better\\s+than\\s+guessing")
+  for (task in list(task_of(1:5, rep(7, 5)), effort_task(y ~ 1, data.frame(y = c(6, 7, 9))))) {
+    expect_warning(blind <- fit_estimator(task), class = "softcast_warning_guessing")
+    expect_equal(predict(blind, data.frame(x = 2), level = 0.5)$estimate, 7)
+  }
+})
+
+test_that("other methods' unusable estimates are reported", {
+  line <- fit_estimator(task_of(11:30, 10 * (11:30) - 100 + sin(1:20)), "lreg")
+  got <- suppressWarnings(predict(line, data.frame(x = 2)))
+  expect_equal(got$estimate, 10 + sin(1))
+  expect_match(got$note, "outside.*not positive")
+
+  fussy <- learner_custom(function(x, y) NULL, function(model, x) ifelse(x$x == 2.5, NA, x$x))
+  own <- fit_estimator(task_of(1:20, 1:20 + 0.1), fussy)
+  expect_warning(got <- predict(own, data.frame(x = c(2.5, 3)), budget = 9),
+                 class = "softcast_warning_estimate")
+  expect_identical(is.na(got$estimate + got$upper + got$chance), c(TRUE, FALSE))
+  expect_error(fit_estimator(task_of(c(1:5, 2.5), 1:6), fussy), "row 6 held out",
+               class = "softcast_error_fit")
+  expect_error(fit_estimator(task_of(1:5, 1:5), learner_custom(function(x, y) stop("no luck"))),
+               "no luck", class = "softcast_error_fit")
+})
+
+test_that("a seed fixes the estimator on any number of threads, and spares R's stream", {
+  withr::local_seed(1)
+  before <- .Random.seed
+  expect_identical(example_estimator(threads = 1), fit)
+  expect_identical(.Random.seed, before)
+})
+
+test_that("a saved estimator is plain data, and predicts the same in a new R process", {
+  expect_setequal(unique(rapply(unclass(fit)[names(fit) != "task"], typeof)),
+                  c("integer", "double", "character", "logical"))
+  path <- withr::local_tempfile(fileext = ".rds")
+  saveRDS(list(fit, planned), path, compress = FALSE)
+  script <- withr::local_tempfile(lines = c(
+    "library(softcast)", "path <- commandArgs(TRUE)",
+    "saveRDS(do.call(predict, c(readRDS(path), budget = 3000)), path)"
+  ))
+  withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = "")
+  system2(file.path(R.home("bin"), "Rscript"), shQuote(c(script, path)))
+  expect_identical(readRDS(path), predict(fit, planned, budget = 3000))
+
+  expect_error(predict(replace(fit, "format_version", 99), planned),
+               class = "softcast_error_format")
+  fit$model$model$weights <- 1
+  expect_error(predict(fit, planned), "damaged", class = "softcast_error_format")
+})
+
+test_that("the nearest projects are alike in what matters", {
+  past <- example_projects()
+  nearest <- nearest_projects(fit, past[c(5, 9), ], k = 2)
+  expect_identical(nearest$new_row, c(1L, 1L, 2L, 2L))
+  expect_identical(nearest$project[c(1, 3)], past$project[c(5, 9)])
+  expect_identical(nearest$distance > 0, c(FALSE, TRUE, FALSE, TRUE))
+  expect_identical(nearest$actual, past$hours[nearest$row])
+  expect_identical(nrow(nearest_projects(fit, planned, k = 99)), 40L)
+
+  x <- data.frame(size = 2^(1:12), actual = rep(c(1, 9), 6))
+  by_size <- fit_estimator(task_of(x, 3 * x$size), power_law())
+  nearest <- nearest_projects(by_size, data.frame(size = c(64, -1, NA), actual = 1), k = 1)
+  expect_identical(nearest$project, c("Row 6", "Row 1", "Row 1"))
+  expect_identical(nearest$actual_1, c(9, 1, 1))
+})
+
+test_that("drivers recover a known formula", {
+  x <- expand.grid(size = 2^(0:4), tool = c("new", "old"), idle = 1:2)
+  known <- fit_estimator(task_of(x, x$size^2 * ifelse(x$tool == "old", 3, 1)), power_law())
+  expect_equal(as.list(tidy(known)[c("term", "low", "high", "factor")]),
+               list(term = c("size", "tool", "idle"), low = c("1", "new", "1"),
+                    high = c("16", "old", "2"), factor = c(256, 3, 1)))
+  expect_equal(sum(tidy(known)$importance), 1)
+  drivers <- estimate_drivers(known, data.frame(size = 8, tool = "new", idle = 2))
+  expect_equal(drivers$factor, c(4, 1 / sqrt(3), 1))
+  expect_identical(drivers$value, c("8", "new", "2"))
+})
+
+test_that("dates, ratings, flags and empty columns are shown as the user knows them", {
+  x <- data.frame(start = as.Date("2020-01-01") + 0:11, rating = ordered(rep(c("a", "b"), 6)),
+                  flag = 1:12 > 4, empty = NA_real_)
+  task <- suppressWarnings(task_of(x, 2^(1:12)))
+  odd <- fit_estimator(task, seed = 1)
+  drivers <- estimate_drivers(odd, x[2, ])
+  expect_setequal(drivers$value, c("2020-01-02", "b", "FALSE", NA))
+  expect_identical(nearest_projects(odd, x[2, ])$row[1], 2L)
+})
+
+test_that("bad arguments are named", {
+  refused <- function(call, pattern) expect_error(call, pattern, class = "softcast_error")
+  refused(fit_estimator(mtcars), "task")
+  refused(fit_estimator(contract_task("defect")), "effort\\s+task")
+  refused(fit_estimator(task_of(1:2, 1:2)), "at least 3")
+  refused(fit_estimator(task_of(1:4, c(1, 0, 2, 3))), "row 2")
+  refused(fit_estimator(task_of(1:20001, 1:20001)), "limits")
+  refused(fit_estimator(task_of(1:4, 1:4), "atuo"), "method")
+  refused(fit_estimator(task_of(1:4, 1:4), label = "name"), "name")
+  refused(predict(fit), "new_data")
+  refused(predict(fit, NULL), "new_data")
+  refused(predict(fit, planned[0, ]), "new_data")
+  refused(predict(fit, planned[-2]), "function_points")
+  refused(predict(fit, transform(planned, reuse = "much")), "reuse")
+  refused(predict(fit, transform(planned, reuse = Inf)), "reuse")
+  refused(predict(fit, planned, level = 80), "level")
+  refused(predict(fit, planned, budget = c(1, 2)), "budget")
+  refused(predict(fit, planned, budget = -1), "budget")
+  refused(nearest_projects(fit, planned, k = 0), "k")
+  refused(estimate_drivers(planned, fit), "fit")
+})
