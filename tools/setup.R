@@ -91,6 +91,7 @@ with_build_flags <- function(lines, code) {
 install_dependencies <- function(check = FALSE, programs = character()) {
   folder <- use_library(private_library())
   essential <- requirements(c("Imports", "LinkingTo"))
+  # Config/Needs/check names checkmate because mlr3measures needs 2.2.0 and does not say so.
   required <- c(essential, if (check) requirements(c("Suggests", "Config/Needs/check")))
   signs <- as.character(names(programs))
   programs <- programs[!nzchar(Sys.which(signs)) & !file.exists(signs)]
