@@ -10,6 +10,7 @@ score <- stats::plogis(stats::rnorm(rows) + actual - 1)
 as_factor <- function(flag) structure(2L - flag, levels = c("yes", "no"), class = "factor")
 factors <- data.frame(actual = as_factor(actual), predicted = as_factor(score >= 0.5), score)
 numbers <- data.frame(actual = as.double(actual), predicted = as.double(score >= 0.5), score)
+class_scores <- cbind(score, 1 - score)
 
 contenders <- list(
   softcast = list(
@@ -30,7 +31,7 @@ contenders <- list(
   ),
   SLmetrics = list(
     mcc = function() SLmetrics::mcc(factors$actual, factors$predicted),
-    auc = function() SLmetrics::auc.roc.curve(factors$actual, cbind(score, 1 - score))[[1]]
+    auc = function() SLmetrics::auc.roc.curve(factors$actual, class_scores)[[1]]
   )
 )
 installed <- vapply(names(contenders), requireNamespace, TRUE, quietly = TRUE)
