@@ -76,7 +76,7 @@ estimate_drivers <- function(fit, new_data) {
   past <- encode_predictors(task)
   own <- log(estimate_with(fit, fit$model, new)$value)
   drivers <- vctrs::vec_rbind(empty_drivers(), !!!lapply(seq_len(ncol(past)), function(j) {
-    swapped <- swapped_estimates(fit, new, j, typical_values(past[, j], 40))
+    swapped <- swapped_estimates(fit, new, new_data, j, typical_values(past[, j], 40))
     tibble::tibble(new_row = seq_along(own), term = colnames(past)[j],
                    value = describe_codes(new$x[, j], task$predictors[[j]]),
                    factor = exp(own - rowMeans(swapped)))
@@ -94,11 +94,20 @@ typical_values <- function(values, count) {
 }
 
 # Log estimates for each row of the table (down) with predictor j set to each value (across).
-swapped_estimates <- function(fit, table, j, values) {
+# `data` holds the table's rows as the user gave them.
+swapped_estimates <- function(fit, table, data, j, values) {
   rows <- nrow(table$x)
   distinct <- unique(values)
   swapped <- engine_rows(table, rep(seq_len(rows), length(distinct)))
   swapped$x[, j] <- rep(distinct, each = rows)
+  if (length(fit$side) > 0) {
+    # COCOMO reads the data's own columns, so they come from a past project with each value.
+    donors <- match(distinct, encode_predictors(fit$task)[, j])
+    columns <- all.vars(fit$task$inputs[[j]])
+    data <- vctrs::vec_rep(data, length(distinct))
+    data[columns] <- fit$task$data[rep(donors, each = rows), columns]
+    swapped$side <- engine_table(fit$task, fit$side, data, side_only = TRUE)$side
+  }
   estimates <- matrix(log(estimate_with(fit, fit$model, swapped)$value), rows)
   estimates[, match(values, distinct), drop = FALSE]
 }
@@ -107,13 +116,15 @@ swapped_estimates <- function(fit, table, j, values) {
 overall_drivers <- function(fit) {
   task <- fit$task
   past <- engine_table(task, fit$side)
-  background <- engine_rows(past, order(task$y)[unique(typical_values(seq_along(task$y), 15))])
+  rows <- order(task$y)[unique(typical_values(seq_along(task$y), 15))]
+  background <- engine_rows(past, rows)
   drivers <- vctrs::vec_rbind(
     tibble::tibble(term = character(), importance = double(), low = character(), high = character(),
                    factor = double()),
     !!!lapply(seq_along(task$predictors), function(j) {
       values <- typical_values(past$x[, j], 25)
-      effects <- colMeans(swapped_estimates(fit, background, j, values), na.rm = TRUE)
+      effects <- colMeans(swapped_estimates(fit, background, task$data[rows, ], j, values),
+                          na.rm = TRUE)
       ends <- driver_ends(values, effects, category_count(task$predictors[[j]]) > 0)
       shown <- describe_codes(values[ends], task$predictors[[j]])
       tibble::tibble(term = names(task$predictors)[j],

@@ -158,3 +158,12 @@ test_that("bad arguments and damaged fits are refused", {
     expect_error(predict(fit), class = "softcast_error_format")
   }
 })
+
+test_that("an estimator explains a COCOMO estimate by its multipliers", {
+  projects <- replace(rated_projects(20, 1), "rely", rep(c("vl", "vh"), 10))
+  fit <- fit_estimator(effort_task(effort ~ ., projects, check = FALSE), "cocomo_lc", seed = 1)
+  drivers <- estimate_drivers(fit, projects[1:2, ])
+  expect_equal(drivers$factor[drivers$term == "rely"], c(0.75, 1.4) / sqrt(0.75 * 1.4))
+  overall <- overall_drivers(fit)
+  expect_equal(overall$factor[overall$term == "rely"], 1.4 / 0.75)
+})
