@@ -48,14 +48,21 @@ autoplot.softcast_bias_variance <- function(object, type = c("scatter", "quartil
     ggplot2::theme(panel.spacing = ggplot2::unit(10, "pt"))
 }
 
+# Two labels fit under the narrowest panel, and fewer would show no scale.
+two_breaks <- function(limits) {
+  if (!all(is.finite(limits))) return(numeric())
+  breaks <- pretty(limits, 4)
+  inside <- breaks[breaks >= limits[1] & breaks <= limits[2]]
+  unique(c(utils::head(inside, 1), utils::tail(inside, 1)))
+}
+
 plot_bias_scatter <- function(points) {
-  few_breaks <- function(limits) if (all(is.finite(limits))) pretty(limits, 2) else numeric()
   ggplot2::ggplot(points, ggplot2::aes(.data$bias, .data$variance, colour = .data$sampler,
                                        shape = .data$sampler)) +
     ggplot2::geom_point(alpha = 0.7) +
     ggplot2::facet_wrap("dataset", scales = "free") +
     ggplot2::scale_shape_manual(values = rep_len(c(2, 1, 3, 0, 4, 5), nlevels(points$sampler))) +
-    ggplot2::scale_x_continuous(breaks = few_breaks,
+    ggplot2::scale_x_continuous(breaks = two_breaks,
                                 guide = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(x = "ln bias (squared effort units)", y = "ln variance (squared effort units)",
                   shape = "Sampler")

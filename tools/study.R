@@ -51,6 +51,15 @@ ranking <- rank_methods(x[x$sampler == "loo", ])
 show("The five best methods under leave-one-out (finnish's published columns leak the effort):",
      ranking[1:5, c("method", "rank", "wins", "ties", "losses", "sa")])
 
+overstated <- tapply(100 * errors$bias / errors$truth, errors$sampler, mean)
+cat("\nFindings:\n", sprintf(
+  "* Pooled, as published, 3-way has %.1f times the variance of 10-way; per project, %.1f.\n",
+  median(ratios$pooled), median(ratios$per_project)
+), sprintf(
+  "* Estimates miss the true error on average by %+.1f%% (loo), %+.1f%% (10way), %+.1f%% (3way).\n",
+  overstated[["loo"]], overstated[["10way"]], overstated[["3way"]]
+), sep = "")
+
 plots <- list(
   "bias-variance-pooled" = autoplot(parts$pooled),
   "bias-variance-per-project" = autoplot(parts$per_project),
