@@ -5,11 +5,11 @@ check_steps <- list(
   cran = list(build = TRUE, programs = c(pandoc = "pandoc", qpdf = "qpdf", ccache = "ccache")),
   tests = list(build = TRUE, programs = c(pandoc = "pandoc")),
   results = list(build = TRUE),
-  sanitize = list(build = FALSE),
+  sanitize = list(build = TRUE),
   tidy = list(build = FALSE, programs = c("clang-tidy" = "clang-tidy")),
   lint = list(build = TRUE),
   generated = list(build = FALSE),
-  warnings = list(build = TRUE),
+  warnings = list(build = FALSE),
   format = list(build = FALSE, programs = c("clang-format" = "clang-format"))
 )
 
@@ -59,14 +59,6 @@ check_flags <- function() {
 
 step_build <- function(work) {
   run_r("CMD", "INSTALL", "-l", file.path(work, "library"), copy_package(file.path(work, "source")))
-}
-
-# This is -Werror by other means: the flag itself would fail R CMD check, which shares the objects.
-step_warnings <- function(work) {
-  log <- readLines(file.path(work, "build.log"))
-  stopifnot("The build did not use -Wall -Wextra" = any(grepl("-Wall -Wextra", log, fixed = TRUE)))
-  warnings <- grep(": warning: ", log, value = TRUE)
-  fail_on(unique(warnings[!startsWith(warnings, "RcppExports.cpp")]), "compiler warnings")
 }
 
 step_tests <- function(work) {
@@ -150,8 +142,17 @@ step_format <- function(work) {
   run("clang-format", "--dry-run", "--Werror", source_files("\\.(cpp|h)$"))
 }
 
+compiler_flags <- function() {
+  light_rcpp <- grep("^LIGHT_RCPP = ", readLines("src/Makevars"), value = TRUE)
+  c("-std=c++17", "-Isrc", "-Wall", "-Wextra", "-Werror", system_headers(),
+    strsplit(light_rcpp, " ")[[1]][-(1:2)])
+}
+
+step_warnings <- function(work) {
+  run("g++", "-fsyntax-only", compiler_flags(), source_files("\\.cpp$", "src"))
+}
+
+# This also reports clang's own warnings.
 step_tidy <- function(work) {
-  flags <- grep("^LIGHT_RCPP = ", readLines("src/Makevars"), value = TRUE)
-  run("clang-tidy", "--quiet", source_files("\\.cpp$", "src"), "--", "-std=c++17", "-Isrc", "-Wall",
-      "-Wextra", system_headers(), strsplit(flags, " ")[[1]][-(1:2)])
+  run("clang-tidy", "--quiet", source_files("\\.cpp$", "src"), "--", compiler_flags())
 }

@@ -8,7 +8,7 @@
 #   tidy       clang-tidy
 #   lint       lintr
 #   generated  the files that tools/document.R writes are current
-#   warnings   the hand-written C++ compiles without a warning under -Wall -Wextra
+#   warnings   the hand-written C++ compiles under -Wall -Wextra -Werror
 #   format     clang-format
 #
 # With SOFTCAST_DATA set, a skipped data test is a failure. With CI=true, every skipped test is.
@@ -37,8 +37,7 @@ choose_steps <- function(requested) {
   if (length(requested) > 0) return(intersect(names(check_steps), requested))
   without_data <- !nzchar(Sys.getenv("SOFTCAST_DATA")) && !in_ci()
   if (without_data) message("SOFTCAST_DATA is not set: leaving out the checks on public data.")
-  setdiff(names(check_steps),
-          c(if (without_data) "results", if (!file.exists("tools/sanitize/run")) "sanitize"))
+  setdiff(names(check_steps), if (without_data) "results")
 }
 
 run_steps <- function(steps, work) {

@@ -70,3 +70,9 @@ plain_cocomin <- function(data, drivers = cocomo81_drivers) {
   }
   list(score = score, search = search)
 }
+
+# COCOMO learners read their own columns, which only such a data set has.
+task_for <- function(spec, type) {
+  if ("cocomo2" %in% spec$side) return(cocomo2_task())
+  if (all(spec$side == "size")) contract_task(type) else cocomo_tasks("coc81_mode_e")[[1]]
+}

@@ -1,9 +1,3 @@
-# COCOMO learners read their own columns, which only such a data set has.
-task_for <- function(spec, type) {
-  if ("cocomo2" %in% spec$side) return(cocomo2_task())
-  if (all(spec$side == "size")) contract_task(type) else cocomo_tasks("coc81_mode_e")[[1]]
-}
-
 expect_contract <- function(method, task) {
   checks <- check_method(method, task)
   expect_identical(paste(checks$check, checks$reason)[!checks$passed], character())
