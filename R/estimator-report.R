@@ -133,7 +133,7 @@ report_trust <- function(fit, level) {
                 1.2 + shown / 2.4)
     },
     tags$p(tags$small(sprintf(
-      "From %d projects of %s, by the method %s with seed %.0f and %d folds. softcast %s, %s.",
+      "From %d projects in '%s', by method %s with seed %.0f and %d folds (softcast %s, %s).",
       length(fit$fold), fit$task$name, fit$name, fit$seed, length(fit$fold_models),
       format(utils::packageVersion("softcast")), format(Sys.Date())
     )))

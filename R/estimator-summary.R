@@ -45,7 +45,7 @@ print.softcast_estimator <- function(x, ...) {
   check_estimator(x)
   strong <- utils::head(x$drivers$term[which(x$drivers$importance >= 0.05)], 5)
   writeLines(strwrap(c(
-    sprintf("<estimator> %s, from %d projects of %s; method %s", effort_label(x$task),
+    sprintf("<estimator> %s, from %d projects in '%s'; method %s", effort_label(x$task),
             length(x$fold), x$task$name, x$name),
     accuracy_in_words(x), guessing_verdict(x),
     if (length(strong) > 0 && x$accuracy$beats_guessing) paste("Main drivers:", toString(strong)),

@@ -4,13 +4,14 @@
 #' [run_experiment()] like any other.
 #'
 #' Effort may be a product of its drivers, a sum of parts, or something in between, and a few dozen
-#' projects seldom show which. So five candidates are fitted and averaged:
+#' projects seldom show which. So six candidates are fitted and averaged:
 #'
 #' * `power_law`: a regression of log effort on the logs of the predictors.
 #' * `square_root`: the same on square roots.
 #' * `power_law_forest` and `square_root_forest`: each of those, corrected by a random forest of
 #'   its residuals, which finds bends and interactions.
 #' * `sum_of_parts`: the `"lp4ee"` of [effort_baselines].
+#' * `forest`: a random forest of log effort, which assumes no formula and never extrapolates.
 #'
 #' The two regressions are Bayesian, with a Student's t prior on the slopes whose scale is learned:
 #' strong predictors keep their slopes, and weak ones are pulled towards zero. A predictor stays on
@@ -36,7 +37,7 @@
 NULL
 
 tidy_auto <- function(record) {
-  candidates <- c("power_law", "power_law_forest", "square_root", "square_root_forest",
+  candidates <- c("forest", "power_law", "power_law_forest", "square_root", "square_root_forest",
                   "sum_of_parts")
   tibble::tibble(method = candidates[seq_along(record$weights)], weight = record$weights)
 }

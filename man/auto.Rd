@@ -9,13 +9,14 @@
 }
 \details{
 Effort may be a product of its drivers, a sum of parts, or something in between, and a few dozen
-projects seldom show which. So five candidates are fitted and averaged:
+projects seldom show which. So six candidates are fitted and averaged:
 \itemize{
 \item \code{power_law}: a regression of log effort on the logs of the predictors.
 \item \code{square_root}: the same on square roots.
 \item \code{power_law_forest} and \code{square_root_forest}: each of those, corrected by a random forest of
 its residuals, which finds bends and interactions.
 \item \code{sum_of_parts}: the \code{"lp4ee"} of \link{effort_baselines}.
+\item \code{forest}: a random forest of log effort, which assumes no formula and never extrapolates.
 }
 
 The two regressions are Bayesian, with a Student's t prior on the slopes whose scale is learned:

@@ -46,7 +46,8 @@ From 3 to 20,000 projects, each with an effort above 0, and up to 500 predictors
 
 \examples{
 past <- read_projects(system.file("extdata", "projects.xlsx", package = "softcast"))
-fit <- fit_estimator(effort_task(hours ~ . - project, past, units = "hours"), seed = 1)
+task <- effort_task(hours ~ . - project, past, units = "hours")
+fit <- fit_estimator(task, seed = 1)
 fit
 
 new <- data.frame(function_points = 420, interfaces = 3, team_experience = 4, reuse = 0.2,

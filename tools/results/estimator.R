@@ -1,5 +1,5 @@
 # The default estimator on public data: leave-one-out SA beside two baselines, and how its 80%
-# ranges fare on projects held out in 10 folds. `width` is the median of upper / lower.
+# ranges fare on projects held out in 5 folds. `width` is the median of upper / lower.
 results_estimator <- function() {
   benchmark <- c("cocomo81", "nasa93", "desharnais", "albrecht", "finnish", "kemerer", "maxwell",
                  "miyazaki94", "telecom", "china")
@@ -16,7 +16,7 @@ results_estimator <- function() {
   list(`estimator-accuracy` = do.call(rbind, rows))
 }
 
-held_out_ranges <- function(task, folds = 10) {
+held_out_ranges <- function(task, folds = 5) {
   fold <- withr::with_seed(1, sample(rep_len(seq_len(folds), length(task$y))))
   ranges <- lapply(seq_len(folds), function(k) {
     past <- effort_task(task$formula, task$data[fold != k, ], check = FALSE)

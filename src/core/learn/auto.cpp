@@ -1,8 +1,9 @@
 // The default estimator. Effort may be a product of its drivers, a sum of parts, or in between, so
-// a trend is fitted on each of three scales. Forests add what the first two miss, and the five
-// candidates are averaged, in logs, by how well they predict held-out training rows.
-#include "core/learn/residual_forest.h"
+// a trend is fitted on each of three scales. Forests add what the first two miss, and one more
+// assumes no trend at all. The six candidates are averaged, in logs, by how well they predict
+// held-out training rows.
 #include "core/learn/shrinkage.h"
+#include "core/learn/small_forest.h"
 #include "core/linalg/kernels.h"
 #include "core/preprocess/power_scale.h"
 #include "core/runtime/parallel.h"
@@ -22,12 +23,16 @@ constexpr double kRowsForEqualWeights = 30;
 // The trends take cubic time in the number of columns.
 constexpr std::size_t kMostColumns = 100;
 
+Vector logs_of(Vector values) {
+  for (double& value : values) value = std::log(value);
+  return values;
+}
+
 // Those that correlate best with log effort, in their own order.
 Indices strongest_columns(const Table& training) {
   Indices columns = all_indices(training.cols());
   if (columns.size() <= kMostColumns) return columns;
-  Vector y = training.y();
-  for (double& value : y) value = std::log(value);
+  const Vector y = logs_of(training.y());
   Vector strengths;
   for (const std::size_t j : columns) {
     stop_if_requested();
@@ -75,8 +80,8 @@ class Trend {
       residuals[i] = to_scale(power_, training.y()[i]) - residuals[i];
     }
     const Random random = context.random.keyed(power_ == kLogScale ? "log" : "root");
-    ResidualForest forest =
-        fit_residual_forest(scaled.with_y(std::move(residuals)), random, context.threads);
+    SmallForest forest =
+        fit_small_forest(scaled.with_y(std::move(residuals)), random, context.threads);
     forest_ = forest.model;
     return std::move(forest.out_of_bag);
   }
@@ -180,7 +185,12 @@ class Auto : public Model {
     Vector y = original.y();
     for (double& value : y) value += shift_;
     const Table training = original.with_y(std::move(y));
-    std::vector<Vector> held_out;
+    forest_columns_ = column_selection(strongest_columns(training));
+    SmallForest forest =
+        fit_small_forest(forest_columns_->apply(training).with_y(logs_of(training.y())),
+                         context.random.keyed("effort"), context.threads);
+    forest_ = forest.model;
+    std::vector<Vector> held_out{std::move(forest.out_of_bag)};
     for (const double power : {kLogScale, kRootScale, kPlainScale}) {
       try {
         Trend trend(training, power, context);
@@ -198,12 +208,15 @@ class Auto : public Model {
   }
 
   explicit Auto(const Record& record)
-      : shift_(record.number("shift")), weights_(record.vector("weights")) {
-    for (const Record& part : record.parts()) trends_.emplace_back(part);
+      : shift_(record.number("shift")),
+        weights_(record.vector("weights")),
+        forest_columns_(load_transform(record.part(0))),
+        forest_(load_model(record.part(1))) {
+    for (std::size_t k = 2; k < record.parts().size(); ++k) trends_.emplace_back(record.part(k));
   }
 
   [[nodiscard]] Vector predict(const Table& rows) const override {
-    std::vector<Vector> candidates;
+    std::vector<Vector> candidates{forest_->predict(forest_columns_->apply(rows))};
     for (const Trend& trend : trends_) trend.add_candidates(rows, candidates);
     require_intact(candidates.size() == weights_.size());
     Vector predictions(rows.rows());
@@ -217,6 +230,7 @@ class Auto : public Model {
   [[nodiscard]] Record record() const override {
     Record record("auto");
     record.set("shift", shift_).set("weights", weights_);
+    record.add_part(forest_columns_->record()).add_part(forest_->record());
     for (const Trend& trend : trends_) record.add_part(trend.record());
     return record;
   }
@@ -225,6 +239,8 @@ class Auto : public Model {
   double shift_;
   Vector weights_;
   std::vector<Trend> trends_;
+  TransformPtr forest_columns_;
+  ModelPtr forest_;
 };
 
 ModelPtr fit_auto(const Table& training, const Record& /*spec*/, FitContext& context) {

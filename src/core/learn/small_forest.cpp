@@ -1,4 +1,4 @@
-#include "core/learn/residual_forest.h"
+#include "core/learn/small_forest.h"
 
 #include "core/learn/forest_grower.h"
 #include "core/runtime/parallel.h"
@@ -59,16 +59,17 @@ const RegisteredModel kJoinedTrees{"joined_trees", load_model_as<JoinedTrees>};
 
 }  // namespace
 
-ResidualForest fit_residual_forest(const Table& residuals, const Random& random,
-                                   std::size_t threads) {
-  const std::size_t n = residuals.rows();
-  const auto columns = ranked_columns(residuals);
-  // Residuals are mostly noise, so leaves grow with the number of rows.
+SmallForest fit_small_forest(const Table& training, const Random& random, std::size_t threads) {
+  const std::size_t n = training.rows();
+  const auto columns = ranked_columns(training);
+  // With the usual third of the columns, a bend in one of a few columns is mostly missed.
+  const std::size_t tried = (training.cols() + 1) / 2;
+  // Leaves grow with the number of rows, which keeps the stored trees small.
   const auto min_split = std::max<std::size_t>(5, static_cast<std::size_t>(std::sqrt(n) / 2));
   std::vector<Tree> trees(kTrees);
   std::vector<Indices> unseen(kTrees);
   parallel_for(kTrees / kTreesPerItem, threads, [&](std::size_t item) {
-    ForestGrower grower(*columns, residuals.y(), residuals.cols() / 3, min_split);
+    ForestGrower grower(*columns, training.y(), tried, min_split);
     for (std::size_t t = item * kTreesPerItem; t < (item + 1) * kTreesPerItem; ++t) {
       trees[t] = grower.grow(random.keyed(t));
       unseen[t] = grower.out_of_bag();
@@ -80,7 +81,7 @@ ResidualForest fit_residual_forest(const Table& residuals, const Random& random,
   for (std::size_t t = 0; t < kTrees; ++t) {
     stop_if_requested();
     for (const std::size_t i : unseen[t]) {
-      means[i] += (trees[t].predict(residuals.x(), i) - means[i]) / ++counts[i];
+      means[i] += (trees[t].predict(training.x(), i) - means[i]) / ++counts[i];
     }
   }
   return {std::make_shared<const JoinedTrees>(trees), std::move(means)};
