@@ -30,13 +30,6 @@ read_classified <- function(x, positive, by, use = c("predicted", "score", "size
   c(input, list(table = x, by = by, groups = name_positive(split_parts(x, by), x, chosen)))
 }
 
-check_grouping <- function(by, x, call) {
-  if (is.null(by)) return(character())
-  if (!is.character(by) || anyNA(by)) abort_argument(by, "names of columns, or NULL", "by", call)
-  check_data_frame(x, setdiff(by, c("dataset", "method", "sampler")), arg = "x", call = call)
-  intersect(by, names(x))
-}
-
 # Like group_rows(), with `count` and each part's `first` row. A table that is one part gets no
 # `id`, which at ten million rows would cost as much as the counting.
 split_parts <- function(x, by) {

@@ -37,7 +37,7 @@ comparison_columns <- c("dataset", "method", "sampler", "seed", "iteration", "fo
 # Numbers are efforts, unless they are all 0 or 1 or the measure says otherwise.
 prediction_type <- function(x, measure = NULL) {
   if (!is.numeric(x$actual)) return("defect")
-  known <- stats::na.omit(measure_property(as.character(unlist(measure)), "type"))
+  known <- if (is.character(measure)) stats::na.omit(measure_property(measure, "type"))
   if (length(known) > 0) return(known[1])
   if (all(x$actual == 0 | x$actual == 1, na.rm = TRUE)) "defect" else "effort"
 }

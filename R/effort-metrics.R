@@ -33,9 +33,9 @@
 #' @param pooling A string. `"pooled"` computes each measure once from all predictions of a group.
 #'   `"per_fold"` computes it for each `iteration` and `fold`, and takes the plain mean, which is
 #'   `NA` if the measure is undefined in any fold.
-#' @param failed A string: what to do about a prediction or actual effort that is missing or
-#'   infinite. With `"undefined"` the group's measures are `NA`, so that a method cannot gain by
-#'   failing on hard projects. `"omit"` measures the other rows, and says so in `reason`.
+#' @param na_rm A logical: leave out rows whose prediction or actual effort is missing or infinite,
+#'   and say so in `reason`? By default they make the group's measures `NA`, so that a method
+#'   cannot gain by failing on hard projects.
 #' @return A tibble with one row per group: the grouping columns, `n` (predictions asked for), the
 #'   measures above, `n_failed` (missing predictions), `n_negative` (predictions below zero),
 #'   `pooling` and `reason`. [autoplot()][autoplot.softcast_effort_metrics] draws it.
@@ -45,21 +45,21 @@
 #' effort_metrics(x)
 #' @export
 effort_metrics <- function(x, by = c("dataset", "method", "sampler"),
-                           pooling = c("pooled", "per_fold"), failed = c("undefined", "omit")) {
+                           pooling = c("pooled", "per_fold"), na_rm = FALSE) {
   x <- check_effort_table(x)
-  by <- resolve_grouping(x, by)
+  by <- check_grouping(by, x)
   pooling <- check_choice(pooling, c("pooled", "per_fold"))
-  failed <- check_choice(failed, c("undefined", "omit"))
+  check_flag(na_rm)
   groups <- group_rows(x, by)
   id <- groups$id
   measures <- if (pooling == "pooled") {
-    measure_groups(x, id, failed)
+    measure_groups(x, id, na_rm)
   } else {
-    measure_folds(check_data_frame(x, "fold"), id, failed)
+    measure_folds(check_data_frame(x, "fold"), id, na_rm)
   }
   warn_of_zero_effort(x)
   gaps <- describe_missing(x, id)
-  if (failed == "omit") gaps[!is.na(gaps)] <- paste(gaps[!is.na(gaps)], "(omitted)")
+  if (na_rm) gaps[!is.na(gaps)] <- paste(gaps[!is.na(gaps)], "(omitted)")
   reason <- merge_reasons(
     gaps,
     name_faults(x$actual <= 0, "relative errors need a positive actual effort: zero or less",
@@ -78,8 +78,8 @@ effort_metrics <- function(x, by = c("dataset", "method", "sampler"),
   new_result(c(groups$keys, columns), "effort_metrics")
 }
 
-measure_groups <- function(x, id, failed = "undefined") {
-  used <- if (failed == "omit") !is.na(x$actual) & !is.na(x$predicted) else TRUE
+measure_groups <- function(x, id, na_rm = FALSE) {
+  used <- if (na_rm) !is.na(x$actual) & !is.na(x$predicted) else TRUE
   measures <- engine_effort_measures(x$actual[used], x$predicted[used], id[used], max(id))
   measured <- !is.na(measures$mar)
   single <- tabulate(id[used], max(id)) == 1
@@ -93,9 +93,9 @@ measure_groups <- function(x, id, failed = "undefined") {
   measures
 }
 
-measure_folds <- function(x, id, failed) {
+measure_folds <- function(x, id, na_rm) {
   fold <- cross_ids(id, group_rows(x, c("dataset", "method", "sampler", "iteration", "fold"))$id)
-  measures <- measure_groups(x, fold, failed)
+  measures <- measure_groups(x, fold, na_rm)
   owner <- id[first_rows(fold)]
   affected <- which(!is.na(measures$reason))
   count <- tabulate(owner[affected], max(id))

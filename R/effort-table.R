@@ -22,14 +22,6 @@ finite_column <- function(values, name, call) {
   values
 }
 
-# Of the usual grouping columns, those that `x` has. Any other choice must be there in full.
-resolve_grouping <- function(x, by, usual = c("dataset", "method", "sampler"),
-                             call = caller_env()) {
-  if (identical(by, usual)) return(intersect(by, names(x)))
-  if (length(by) == 0) return(character())
-  unique(check_choice(by, names(x), several = TRUE, call = call))
-}
-
 group_means <- function(values, id, groups = max(id)) {
   engine_group_means(as.double(values), id, groups)
 }

@@ -131,7 +131,11 @@ progress_bar <- function(show, parts, envir = caller_env()) {
 }
 
 summarise_part <- function(table, summarise, call) {
-  summary <- summarise(table)
+  summary <- rlang::try_fetch(summarise(table), error = function(cause) {
+    abort_softcast(c("{.arg summarise} failed on the predictions.",
+                     i = "Give a function of a prediction table, such as {.fn effort_metrics}."),
+                   "argument", parent = cause, call = call)
+  })
   if (!is.data.frame(summary)) {
     abort_argument(summary, "a function that returns a data frame", "summarise", call)
   }

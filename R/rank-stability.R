@@ -32,7 +32,8 @@ rank_stability <- function(x, measure = NULL, vary = c("measure", "sampler", "se
   if ("by" %in% names(list(...))) {
     abort_softcast("{.arg by} has no use here: subset {.arg x} instead.", "argument")
   }
-  measure <- measure %||% stability_measures(x)
+  measure <- check_choice(measure %||% stability_measures(x), measure_registry$measure,
+                          several = TRUE, arg = "measure")
   reference <- rank_methods(x, measure[1], ...)
   variants <- list(
     measure = function() lapply(rlang::set_names(unique(measure)), rank_methods, x = x, ...),

@@ -81,7 +81,7 @@ reading_options <- function(header, na, text, decimal, date_order, delim, encodi
 check_header <- function(header, call) {
   if (is.null(header) || isTRUE(header)) return(NULL)
   if (isFALSE(header)) return(character())
-  if (is.character(header) && !anyNA(header)) return(header)
+  if (all(is.character(header), length(header) > 0) && !anyNA(header)) return(header)
   if (is.numeric(header)) return(check_count(header, call = call))
   abort_argument(header, "a line number, column names or FALSE", "header", call)
 }

@@ -17,3 +17,10 @@ group_rows <- function(x, by = c("dataset", "method", "sampler")) {
   heads <- vctrs::vec_slice(columns, cumsum(lengths) - lengths + 1L)
   list(keys = vctrs::vec_unique(heads), id = rep.int(c(vctrs::vec_group_id(heads)), lengths))
 }
+
+# The columns of `by` that `x` has. It may lack the usual ones, but no other.
+check_grouping <- function(by, x, call = caller_env()) {
+  if (length(by) == 0) return(character())
+  known <- union(names(x), c("dataset", "method", "sampler"))
+  intersect(check_choice(by, known, several = TRUE, call = call), names(x))
+}

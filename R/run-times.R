@@ -25,7 +25,7 @@ run_times <- function(x, by = "sampler") {
                      i = "Run the experiment with {.code timing = TRUE}."), "column")
   }
   x <- check_effort_table(x, "seconds")
-  by <- resolve_grouping(x, by, usual = "sampler")
+  by <- check_grouping(by, x)
   check_free_names(by, run_time_columns)
   groups <- group_rows(x, by)
   n <- tabulate(groups$id)

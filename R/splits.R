@@ -22,7 +22,9 @@
 #' @export
 export_splits <- function(tasks, samplers, seed = NULL) {
   tasks <- as_task_list(tasks)
-  rlang::check_required(samplers)
+  if (missing(samplers)) {
+    abort_argument(rlang::missing_arg(), "a sampler", "samplers", environment())
+  }
   samplers <- as_sampler_list(samplers, tasks)
   seed <- resolve_seed(seed)
   call <- environment()

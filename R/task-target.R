@@ -54,7 +54,8 @@ defect_classes <- function(task, positive, call = caller_env()) {
 }
 
 positive_class <- function(classes, positive, values, call) {
-  if (is.null(positive) || (!is.character(values) && !is.factor(values) && isTRUE(positive == 1))) {
+  means_one <- is.atomic(positive) && isTRUE(positive == 1)
+  if (is.null(positive) || (means_one && !is.character(values) && !is.factor(values))) {
     if (setequal(classes, c("TRUE", "FALSE"))) positive <- TRUE
     if (setequal(classes, c("1", "0"))) positive <- 1
   }

@@ -8,7 +8,7 @@ effort_metrics(
   x,
   by = c("dataset", "method", "sampler"),
   pooling = c("pooled", "per_fold"),
-  failed = c("undefined", "omit")
+  na_rm = FALSE
 )
 }
 \arguments{
@@ -22,9 +22,9 @@ all data sets share their units.}
 \code{"per_fold"} computes it for each \code{iteration} and \code{fold}, and takes the plain mean, which is
 \code{NA} if the measure is undefined in any fold.}
 
-\item{failed}{A string: what to do about a prediction or actual effort that is missing or
-infinite. With \code{"undefined"} the group's measures are \code{NA}, so that a method cannot gain by
-failing on hard projects. \code{"omit"} measures the other rows, and says so in \code{reason}.}
+\item{na_rm}{A logical: leave out rows whose prediction or actual effort is missing or infinite,
+and say so in \code{reason}? By default they make the group's measures \code{NA}, so that a method
+cannot gain by failing on hard projects.}
 }
 \value{
 A tibble with one row per group: the grouping columns, \code{n} (predictions asked for), the

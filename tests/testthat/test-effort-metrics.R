@@ -69,10 +69,10 @@ test_that("a failed fit is never averaged away unasked", {
     expect_equal(result$n_failed, 1)
     expect_match(result$reason, "no prediction in row 3")
   }
-  omitted <- measure(c(10, 20, 900), c(11, 21, NA), failed = "omit")
+  omitted <- measure(c(10, 20, 900), c(11, 21, NA), na_rm = TRUE)
   expect_equal(omitted$mar, 1)
   expect_match(omitted$reason, "omitted")
-  expect_equal(measure(1:2, NA, failed = "omit")$n_failed, 2)
+  expect_equal(measure(1:2, NA, na_rm = TRUE)$n_failed, 2)
 })
 
 test_that("groups are found in any row order", {

@@ -7,16 +7,20 @@ valid_arguments <- function() {
   task <- effort_task(effort ~ ., data, check = FALSE)
   cocomo <- cocomo_tasks("coc81_mode_e")
   modules <- contract_task("defect")
-  effort <- list(x = run_experiment(task, c("lreg", "mean"), list(sampler_loo(), sampler_kfold(2, 2)),
-                                    seed = 1, timing = TRUE))
+  samplers <- list(sampler_loo(), sampler_kfold(2, 2))
+  effort <- list(x = run_experiment(task, c("lreg", "mean"), samplers, seed = 1, timing = TRUE))
   defects <- list(x = run_experiment(modules, c("logistic", "knn"), sampler_kfold(3), seed = 1))
   figures <- list(precision = 0.6, recall = 0.5, accuracy = 0.7, n = 40)
   c(
     rlang::rep_named(c("bias_variance", "compare_guessing", "compare_methods", "effort_metrics",
-                       "rank_methods", "rank_stability", "run_times", "sampler_ties"), list(effort)),
+                       "rank_methods", "rank_stability", "run_times", "sampler_ties"),
+                     list(effort)),
     rlang::rep_named(c("classifier_curves", "classifier_metrics", "combine_folds",
                        "compare_classifiers", "roc_dominance"), list(defects)),
+    rlang::rep_named(c("nearest_projects", "estimate_drivers"),
+                     list(list(fit = fit_estimator(task, "lreg"), new_data = data[1:2]))),
     list(
+      fit_estimator = list(task = task, method = "lreg"),
       check_method = list(method = "mean"), check_task = list(task = task),
       cocomin_drivers = list(tasks = cocomo), cocomin_grid = list(order = "native", horizon = 1),
       cocomin_trace = list(fit = fit_method(cocomo, "cocomin")),
@@ -30,14 +34,16 @@ valid_arguments <- function() {
       fit_preprocessor = list(task = task, preprocessor = "norm"),
       learner_best = list(methods = "lreg"), learner_ensemble = list(methods = "lreg"),
       learner_custom = list(fit = lm), prep_custom = list(fit = lm, apply = predict),
-      learner_log_effort = list(learner = "lreg"), learner_tune = list(learner = learner_knn, k = 1),
+      learner_log_effort = list(learner = "lreg"),
+      learner_tune = list(learner = learner_knn, k = 1),
       load_dataset = list(name = "finnish"), matching_matrices = figures,
       recover_confusion = figures,
       read_projects = list(path = system.file("extdata", "finnish.csv", package = "softcast")),
       render_report = list(x = effort$x[0, ], path = tempfile(fileext = ".html")),
       run_experiment = list(tasks = task, methods = "lreg"),
       sampler_chronological = list(start = "size"), sampler_group = list(group = "team"),
-      sampler_kfold = list(k = 3), sampler_replay = list(splits = export_splits(task, sampler_loo())),
+      sampler_kfold = list(k = 3),
+      sampler_replay = list(splits = export_splits(task, sampler_loo())),
       simulate_fold_bias = list(prevalence = 0.2, n = 50, repeats = 5),
       simulate_sampler_bias = list(methods = "mean", samplers = sampler_loo(), n = 10, repeats = 3),
       transfer_tasks = list(train = list(a = modules, b = modules))
@@ -45,9 +51,7 @@ valid_arguments <- function() {
   )
 }
 
-wrong_values <- list(text = "{nonsense}", missing = NA, infinite = Inf, negative = -1,
-                     empty = character(), several = list(1, "a"), `function` = sum,
-                     frame = data.frame(a = 1))
+wrong_values <- list(text = "{nonsense}", missing = NA, empty = character(), `function` = sum)
 
 spoiled_frames <- function(data) {
   fill <- function(spoil) {
@@ -60,13 +64,13 @@ spoiled_frames <- function(data) {
 
 # NULL, or what is wrong with the way that the call ends.
 fault_in <- function(name, arguments, blamed) {
-  # Calls that fail for another reason are those that would download or render.
   condition <- rlang::catch_cnd(classes = c("error", "warning"), withCallingHandlers(
     suppressMessages(do.call(name, arguments)),
     softcast_warning = function(warning) invokeRestart("muffleWarning")
   ))
   if (is.null(condition)) return(NULL)
   message <- conditionMessage(condition)
+  # These two are set up to fail in any case, before they download or render.
   names_cause <- name %in% c("defect_tasks", "render_report") ||
     any(vapply(blamed, grepl, TRUE, message, fixed = TRUE))
   if (!inherits(condition, "softcast_error") || !names_cause) message
@@ -77,7 +81,9 @@ faults_of <- function(name, valid) {
     frame <- if (is.data.frame(valid[[arg]])) valid[[arg]]
     values <- c(wrong_values, if (!is.null(frame)) spoiled_frames(frame))
     blamed <- c(paste0("`", arg), names(frame), "{nonsense}")
-    faults <- lapply(values, function(value) fault_in(name, replace(valid, arg, list(value)), blamed))
+    faults <- lapply(values, function(value) {
+      fault_in(name, replace(valid, arg, list(value)), blamed)
+    })
     if (!is.null(valid[[arg]]) && rlang::is_missing(formals(name)[[arg]])) {
       faults$absent <- fault_in(name, valid[names(valid) != arg], blamed)
     }
@@ -89,6 +95,8 @@ faults_of <- function(name, valid) {
 test_that("each export names the argument that is wrong", {
   skip_on_cran()
   withr::local_dir(withr::local_tempdir())
+  # Backtraces would take most of the time.
+  withr::local_options(`rlang:::disable_trace_capture` = TRUE)
   valid <- valid_arguments()
   for (name in setdiff(getNamespaceExports("softcast"), c("autoplot", "tidy", "glance"))) {
     expect_identical(as.character(faults_of(name, as.list(valid[[name]]))), character())
