@@ -29,6 +29,8 @@ dir.create("inst/results", showWarnings = FALSE)
 for (topic in topics) {
   source(file.path("tools/results", paste0(topic, ".R")))
   tables <- get(paste0("results_", topic))()
-  for (name in names(tables)) action(tables[[name]], file.path("inst/results", paste0(name, ".csv")))
+  for (name in names(tables)) {
+    action(tables[[name]], file.path("inst/results", paste0(name, ".csv")))
+  }
   cat(topic, ": ", toString(names(tables)), "\n", sep = "")
 }

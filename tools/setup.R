@@ -1,8 +1,6 @@
-# Installs what softcast needs on a machine that has only R. Sourced from the package root:
-#
-#   source("tools/setup.R")
-#   install_dependencies()   # what softcast imports; `check = TRUE` adds all that the checks need
-#   install_softcast()       # the package itself, from this folder
+# Installs what softcast needs on a machine that has only R. Source it from the package root. Then
+# install_dependencies() installs what softcast imports and, with `check = TRUE`, all that the
+# checks need; install_softcast() installs the package itself.
 #
 # As root on Debian, ready-built packages come from apt. The rest are built from CRAN into a
 # library of their own, because they may upgrade rlang and others that the user's work depends on.

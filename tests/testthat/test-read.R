@@ -145,7 +145,8 @@ test_that("dates become dates, and an ambiguous order is asked for", {
   read <- function(cells, ...) read_lines("id;x", paste0(seq_along(cells), ";", cells), ...)$x
   spellings <- list(
     c("2024-02-01", "2024/3/31"), c("01/02/2024", "31/03/2024"), c("2/1/24", "3/31/24"),
-    c("1.2.2024", "31.03.2024"), c("1 Feb 2024", "31-Mar-24"), c("February 1, 2024", "Mar 31st 2024")
+    c("1.2.2024", "31.03.2024"), c("1 Feb 2024", "31-Mar-24"),
+    c("February 1, 2024", "Mar 31st 2024")
   )
   for (cells in spellings) expect_equal(read(cells), as.Date(c("2024-02-01", "2024-03-31")))
   expect_refusal(read("01/02/2024"), "date_order")
