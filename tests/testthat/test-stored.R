@@ -1,0 +1,37 @@
+# Each folder holds what one format version stored. They are never regenerated.
+for (folder in dir(test_path("stored"), full.names = TRUE)) {
+  version <- paste("of format", basename(folder))
+  stored <- readRDS(file.path(folder, "result.rds"))
+
+  test_that(paste("a result, a task and a grid", version, "still work"), {
+    expect_equal(effort_metrics(stored$predictions)[names(stored$metrics)], stored$metrics)
+    expect_setequal(rank_methods(stored$predictions)$method, stored$methods)
+    expect_draws(autoplot(stored$predictions))
+    expect_identical(run_experiment(stored$task, stored$grid, seed = 1),
+                     run_experiment(stored$task, "log_abe0_5nn", seed = 1))
+  })
+
+  test_that(paste("an estimator", version, "gives the same estimates"), {
+    saved <- readRDS(file.path(folder, "estimator.rds"))
+    estimates <- predict(saved$estimator, stored$task$data, budget = 300)
+    expect_equal(estimates[names(saved$estimates)], saved$estimates)
+    expect_output(print(saved$estimator), "made up")
+    expect_identical(nrow(nearest_projects(saved$estimator, stored$task$data[1, ])), 3L)
+  })
+
+  test_that(paste("every kind of fit", version, "gives the same predictions"), {
+    for (saved in readRDS(file.path(folder, "fits.rds"))) {
+      expect_equal(predict(saved$fit)[names(saved$gives)], saved$gives, info = saved$fit$name)
+    }
+  })
+
+  test_that(paste("a checkpoint", version, "is resumed whole"), {
+    copy <- withr::local_tempdir()
+    file.copy(dir(file.path(folder, "run"), full.names = TRUE), copy)
+    expect_message(
+      resumed <- run_experiment(stored$task, stored$methods, sampler_kfold(2), checkpoint = copy),
+      "3 of 3 chunks"
+    )
+    expect_identical(resumed[names(stored$predictions)], stored$predictions, ignore_attr = "run")
+  })
+}
