@@ -49,7 +49,7 @@ time_loop <- function(every) {
 time_framework <- function(name) {
   run <- others[[paste0("run_", name)]]
   methods <- others$framework_methods()
-  splits <- export_splits(tasks[c("cocomo81", "finnish", "maxwell")], study_samplers()["10way"], 1)
+  splits <- export_splits(tasks[c("cocomo81", "finnish", "miyazaki94")], sampler_kfold(10, 10), 1)
   splits <- splits[splits$iteration == 1, ]
   splits <- splits[order(splits$dataset, splits$fold, splits$row), ]
   run_method <- function(rows, k) {
