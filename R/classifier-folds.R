@@ -83,7 +83,7 @@ combine_fold_scores <- function(input, na_rm) {
 #'
 #' @param prevalence A numeric vector of shares of positive cases, each at most 0.5.
 #' @param f1 A numeric vector of true values of F, between 0.01 and 1.
-#' @param stratified A logical vector: whether positives are spread evenly over the folds.
+#' @param stratify A logical vector: whether positives are spread evenly over the folds.
 #' @param n,k Whole numbers of cases and of folds.
 #' @param repeats The whole number of cross-validations for each setting. The settings, times
 #'   `repeats`, times `n` may not exceed 10^11.
@@ -97,26 +97,26 @@ combine_fold_scores <- function(input, na_rm) {
 #' @examples
 #' autoplot(simulate_fold_bias(repeats = 500, seed = 1))
 simulate_fold_bias <- function(prevalence = c(0.01, 0.02, 0.03, 0.05, 0.1, 0.25), f1 = 0.8,
-                               stratified = c(TRUE, FALSE), n = 1000, k = 10, repeats = 10000,
+                               stratify = c(TRUE, FALSE), n = 1000, k = 10, repeats = 10000,
                                seed = NULL, threads = NULL) {
   n <- check_count(n, 2, 1e6)
   k <- check_count(k, 2, n)
   repeats <- check_count(repeats, 2)
-  if (!is.logical(stratified)) {
-    abort_argument(stratified, "TRUE, FALSE or both", "stratified", rlang::current_env())
+  if (!is.logical(stratify)) {
+    abort_argument(stratify, "TRUE, FALSE or both", "stratify", rlang::current_env())
   }
   positives <- round(n * check_numbers_within(prevalence, 1 / n, 0.5))
   f1 <- check_numbers_within(f1, 0.01, 1)
-  settings <- length(positives) * length(f1) * as.double(length(stratified))
-  if (settings == 0 || anyNA(c(positives, f1, stratified))) {
-    abort_softcast("{.arg prevalence}, {.arg f1} and {.arg stratified} need values, and no NA.",
+  settings <- length(positives) * length(f1) * as.double(length(stratify))
+  if (settings == 0 || anyNA(c(positives, f1, stratify))) {
+    abort_softcast("{.arg prevalence}, {.arg f1} and {.arg stratify} need values, and no NA.",
                    "argument")
   }
   if (settings * repeats * n > 1e11) {
     abort_softcast(c("The simulation would draw more than 10^11 cases.",
                      i = "Ask for fewer {.arg repeats} or settings."), "limit")
   }
-  grid <- expand.grid(positives = pmin(positives, n %/% 2), f1 = f1, stratified = stratified)
+  grid <- expand.grid(positives = pmin(positives, n %/% 2), f1 = f1, stratified = stratify)
   seed <- resolve_seed(seed)
   threads <- resolve_threads(threads)
   ways <- engine_simulate_folds(grid$positives, grid$stratified, grid$f1, n, k, repeats, seed,

@@ -30,7 +30,7 @@
 #' @param ... Must be empty, so that the later arguments are named.
 #' @param by A character vector of the columns to group by, or `NULL`. Add `"iteration"` and
 #'   `"fold"` for a row for each fold.
-#' @param measures A character vector of the result's columns that are wanted, or `NULL` for all.
+#' @param measure A character vector of the result's columns that are wanted, or `NULL` for all.
 #'   Naming them saves the work of the others.
 #' @param scores How measures of the scores combine folds: `"averaged"`, `"pooled"` (within each
 #'   repeat), or `"auto"`, which pools only if no fold has both classes.
@@ -62,13 +62,13 @@
 #'   score = c(0.9, 0.8, 0.7, 0.4, 0.3, 0.3, 0.2, 0.1),
 #'   size = c(40, 120, 300, 80, 60, 200, 30, 20)
 #' )
-#' classifier_metrics(modules, "buggy", measures = c("f1", "mcc", "auc", "popt", "verdict"))
+#' classifier_metrics(modules, "buggy", measure = c("f1", "mcc", "auc", "popt", "verdict"))
 classifier_metrics <- function(x, positive = NULL, ..., by = c("dataset", "method", "sampler"),
-                               measures = NULL, scores = c("auto", "averaged", "pooled"),
+                               measure = NULL, scores = c("auto", "averaged", "pooled"),
                                threshold = NULL, beta = 1, level = 0.95, na_rm = FALSE) {
   rlang::check_dots_empty()
   every <- classifier_columns()
-  wanted <- unique(check_choice(measures %||% every, every, several = TRUE, arg = "measures"))
+  wanted <- unique(check_choice(measure %||% every, every, several = TRUE, arg = "measure"))
   scores <- check_choice(scores, c("auto", "averaged", "pooled"))
   check_number(beta, 0, 1e6, open = TRUE)
   check_probability(level)
@@ -83,7 +83,7 @@ classifier_metrics <- function(x, positive = NULL, ..., by = c("dataset", "metho
   if (needs[["score"]]) {
     ranked <- measure_scores(input, wanted, scores, na_rm)
     # Only a measure that was asked for by name is missed when its column is absent.
-    if (!is.null(measures)) ranked$reason <- explain_absent_columns(ranked$reason, input, needs)
+    if (!is.null(measure)) ranked$reason <- explain_absent_columns(ranked$reason, input, needs)
     ranked$reason <- add_reason(result$reason, !is.na(ranked$reason), ranked$reason)
     result[names(ranked)] <- ranked
   }

@@ -83,7 +83,7 @@ describe_pairs <- function(blocks, family, methods, pairs, settings) {
 #' once, however often it was predicted. A method that fails this test is not predicting at all.
 #'
 #' @param x An effort prediction table: a data frame with the columns `actual` and `predicted`.
-#' @param runs A whole number from 100 to 100,000: how many runs of guessing to simulate.
+#' @param repeats A whole number from 100 to 100,000: how many runs of guessing to simulate.
 #' @param alpha A number between 0 and 1: the level of the one-sided test.
 #' @inheritParams rank_methods
 #' @return A tibble with whichever of `dataset`, `method` and `sampler` are in `x`, and:
@@ -103,9 +103,9 @@ describe_pairs <- function(blocks, family, methods, pairs, settings) {
 #'                 predicted = c(effort * 1.2, rep(mean(effort), 8)))
 #' compare_guessing(x, seed = 1)
 #' @export
-compare_guessing <- function(x, runs = 2000, alpha = 0.05, seed = NULL) {
+compare_guessing <- function(x, repeats = 2000, alpha = 0.05, seed = NULL) {
   x <- check_effort_table(x)
-  settings <- list(resamples = check_count(runs, 100, 1e5), seed = resolve_seed(seed))
+  settings <- list(resamples = check_count(repeats, 100, 1e5), seed = resolve_seed(seed))
   alpha <- check_probability(alpha)
   groups <- group_rows(x)
   project <- cross_ids(groups$id, project_ids(x))

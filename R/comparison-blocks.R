@@ -129,7 +129,7 @@ measure_values <- function(lines, id, groups, measures, type) {
   }
   lines$group <- id
   values <- suppressMessages(
-    classifier_metrics(lines, by = "group", measures = union(measures, confusion_cells)),
+    classifier_metrics(lines, by = "group", measure = union(measures, confusion_cells)),
     classes = "softcast_message"
   )
   as.list(values[match(seq_len(groups), values$group), ])

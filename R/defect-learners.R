@@ -40,7 +40,7 @@
 #' task <- defect_task(buggy ~ ., modules, size = "lines")
 #' methods <- method_grid("log", list("naive_bayes", learner_logistic(0), "knn", "manual_down"))
 #' predictions <- run_experiment(task, methods, sampler_kfold(5))
-#' classifier_metrics(predictions, by = "method", measures = c("mcc", "auc", "popt"))
+#' classifier_metrics(predictions, by = "method", measure = c("mcc", "auc", "popt"))
 #' @name defect_learners
 NULL
 

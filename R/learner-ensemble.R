@@ -1,8 +1,8 @@
 #' Combine methods, or choose among them
 #'
-#' `learner_ensemble()` combines the predictions of several methods. `learner_best()` picks one
-#' method, and `learner_tune()` one setting of a learner's parameters. Whatever is chosen is chosen
-#' by cross-validation inside each training set, so the results of a run stay honest.
+#' `learner_ensemble()` combines the predictions of several methods or, with `top = 1`, picks the
+#' best of them. `learner_tune()` picks one setting of a learner's parameters. Whatever is chosen is
+#' chosen by cross-validation inside each training set, so the results of a run stay honest.
 #'
 #' Members are ranked by their absolute error or, for defects, by their mean AUC over stratified
 #' folds. The earlier member wins a tie. One that fails in validation is left out, with a note; one
@@ -24,7 +24,7 @@
 #' task <- effort_task(mpg ~ wt + hp + disp, mtcars)
 #' methods <- list(
 #'   best_two = learner_ensemble(c("atlm", "log_lreg", "cart_no", "abe0_5nn"), top = 2),
-#'   best = learner_best(c("atlm", "cart_no")),
+#'   best = learner_ensemble(c("atlm", "cart_no"), top = 1),
 #'   tuned = learner_tune(learner_abe0, k = 1:5)
 #' )
 #' effort_metrics(run_experiment(task, methods, seed = 1))
@@ -35,14 +35,8 @@ learner_ensemble <- function(methods, combine = c("mean", "median", "rank"), top
                              folds = 10) {
   combine <- check_choice(combine, c("mean", "median", "rank"))
   grid <- as_method_grid(methods)
-  new_ensemble(paste0(combine, "_ensemble"), grid, combine, top, folds)
-}
-
-#' @rdname learner_ensemble
-#' @export
-learner_best <- function(methods, folds = 10) {
-  grid <- as_method_grid(methods)
-  new_ensemble("best", grid, "mean", 1, folds)
+  name <- if (is.numeric(top) && isTRUE(top == 1)) "best" else paste0(combine, "_ensemble")
+  new_ensemble(name, grid, combine, top, folds)
 }
 
 #' @rdname learner_ensemble
@@ -90,7 +84,7 @@ new_ensemble <- function(name, grid, combine, top, folds, call = caller_env()) {
   if (args$top > 1 && any(by_size)) {
     abort_softcast(c("{.arg methods} has {.val {grid$method[by_size]}}, whose scores are module
                       sizes and cannot be combined with others.",
-                     i = "Leave it out, or use {.fn learner_best}."), "argument", call = call)
+                     i = "Leave it out, or keep one member with {.code top = 1}."), "argument", call = call)
   }
   spec <- new_learner(name, "ensemble", args, c("effort", "defect"),
                       parts = methods_as_learners(grid))

@@ -29,7 +29,7 @@
 #' @param tolerance A number: selection stops when the error falls by less than this share.
 #' @param max_columns A whole number or `Inf`: the most columns to select.
 #' @param bins A whole number of bins, from 2 to 1,000.
-#' @param by A string: bins of equal `"width"` or equal `"frequency"`.
+#' @param how A string: bins of equal `"width"` or equal `"frequency"`.
 #' @param whole_width A logical: round the width up to a whole number, as the study's formula
 #'   does? That puts every COCOMO multiplier into one bin.
 #' @param ... Preprocessors, as names or specifications.
@@ -82,8 +82,8 @@ prep_swreg <- function(p_enter = 0.05, p_remove = 0.1) {
 
 #' @rdname preprocessors
 #' @export
-prep_bins <- function(bins = 3, by = c("width", "frequency"), whole_width = FALSE) {
-  args <- list(bins = check_count(bins, 2, 1000), by = check_choice(by, c("width", "frequency")),
+prep_bins <- function(bins = 3, how = c("width", "frequency"), whole_width = FALSE) {
+  args <- list(bins = check_count(bins, 2, 1000), by = check_choice(how, c("width", "frequency")),
                whole_width = check_flag(whole_width))
   new_preprocessor(paste0(if (args$by == "width") "width" else "freq", bins, "bin"), "bins", args)
 }

@@ -9,7 +9,7 @@ classifier_metrics(
   positive = NULL,
   ...,
   by = c("dataset", "method", "sampler"),
-  measures = NULL,
+  measure = NULL,
   scores = c("auto", "averaged", "pooled"),
   threshold = NULL,
   beta = 1,
@@ -30,7 +30,7 @@ tables from \code{\link[=run_experiment]{run_experiment()}}.}
 \item{by}{A character vector of the columns to group by, or \code{NULL}. Add \code{"iteration"} and
 \code{"fold"} for a row for each fold.}
 
-\item{measures}{A character vector of the result's columns that are wanted, or \code{NULL} for all.
+\item{measure}{A character vector of the result's columns that are wanted, or \code{NULL} for all.
 Naming them saves the work of the others.}
 
 \item{scores}{How measures of the scores combine folds: \code{"averaged"}, \code{"pooled"} (within each
@@ -91,7 +91,7 @@ modules <- data.frame(
   score = c(0.9, 0.8, 0.7, 0.4, 0.3, 0.3, 0.2, 0.1),
   size = c(40, 120, 300, 80, 60, 200, 30, 20)
 )
-classifier_metrics(modules, "buggy", measures = c("f1", "mcc", "auc", "popt", "verdict"))
+classifier_metrics(modules, "buggy", measure = c("f1", "mcc", "auc", "popt", "verdict"))
 }
 \seealso{
 Other classifier measures: 

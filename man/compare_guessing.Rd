@@ -4,12 +4,12 @@
 \alias{compare_guessing}
 \title{Does a method beat random guessing?}
 \usage{
-compare_guessing(x, runs = 2000, alpha = 0.05, seed = NULL)
+compare_guessing(x, repeats = 2000, alpha = 0.05, seed = NULL)
 }
 \arguments{
 \item{x}{An effort prediction table: a data frame with the columns \code{actual} and \code{predicted}.}
 
-\item{runs}{A whole number from 100 to 100,000: how many runs of guessing to simulate.}
+\item{repeats}{A whole number from 100 to 100,000: how many runs of guessing to simulate.}
 
 \item{alpha}{A number between 0 and 1: the level of the one-sided test.}
 

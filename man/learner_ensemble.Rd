@@ -2,7 +2,6 @@
 % Please edit documentation in R/learner-ensemble.R
 \name{learner_ensemble}
 \alias{learner_ensemble}
-\alias{learner_best}
 \alias{learner_tune}
 \title{Combine methods, or choose among them}
 \usage{
@@ -12,8 +11,6 @@ learner_ensemble(
   top = NULL,
   folds = 10
 )
-
-learner_best(methods, folds = 10)
 
 learner_tune(learner, ..., folds = 10)
 }
@@ -37,9 +34,9 @@ tried, up to 1,000.}
 A specification, of class \code{softcast_learner}.
 }
 \description{
-\code{learner_ensemble()} combines the predictions of several methods. \code{learner_best()} picks one
-method, and \code{learner_tune()} one setting of a learner's parameters. Whatever is chosen is chosen
-by cross-validation inside each training set, so the results of a run stay honest.
+\code{learner_ensemble()} combines the predictions of several methods or, with \code{top = 1}, picks the
+best of them. \code{learner_tune()} picks one setting of a learner's parameters. Whatever is chosen is
+chosen by cross-validation inside each training set, so the results of a run stay honest.
 }
 \details{
 Members are ranked by their absolute error or, for defects, by their mean AUC over stratified
@@ -51,7 +48,7 @@ members' thresholds. \code{\link[=tidy]{tidy()}} of a fit lists the members that
 task <- effort_task(mpg ~ wt + hp + disp, mtcars)
 methods <- list(
   best_two = learner_ensemble(c("atlm", "log_lreg", "cart_no", "abe0_5nn"), top = 2),
-  best = learner_best(c("atlm", "cart_no")),
+  best = learner_ensemble(c("atlm", "cart_no"), top = 1),
   tuned = learner_tune(learner_abe0, k = 1:5)
 )
 effort_metrics(run_experiment(task, methods, seed = 1))

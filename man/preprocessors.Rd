@@ -21,7 +21,7 @@ prep_sfs(folds = 10, tolerance = 1e-06, max_columns = Inf)
 
 prep_swreg(p_enter = 0.05, p_remove = 0.1)
 
-prep_bins(bins = 3, by = c("width", "frequency"), whole_width = FALSE)
+prep_bins(bins = 3, how = c("width", "frequency"), whole_width = FALSE)
 
 prep_chain(...)
 }
@@ -44,7 +44,7 @@ value counts as less. \code{"zero"} takes log 0 as 0, as the published runs did.
 
 \item{bins}{A whole number of bins, from 2 to 1,000.}
 
-\item{by}{A string: bins of equal \code{"width"} or equal \code{"frequency"}.}
+\item{how}{A string: bins of equal \code{"width"} or equal \code{"frequency"}.}
 
 \item{whole_width}{A logical: round the width up to a whole number, as the study's formula
 does? That puts every COCOMO multiplier into one bin.}

@@ -7,7 +7,7 @@
 simulate_fold_bias(
   prevalence = c(0.01, 0.02, 0.03, 0.05, 0.1, 0.25),
   f1 = 0.8,
-  stratified = c(TRUE, FALSE),
+  stratify = c(TRUE, FALSE),
   n = 1000,
   k = 10,
   repeats = 10000,
@@ -20,7 +20,7 @@ simulate_fold_bias(
 
 \item{f1}{A numeric vector of true values of F, between 0.01 and 1.}
 
-\item{stratified}{A logical vector: whether positives are spread evenly over the folds.}
+\item{stratify}{A logical vector: whether positives are spread evenly over the folds.}
 
 \item{n, k}{Whole numbers of cases and of folds.}
 

@@ -40,7 +40,7 @@ release <- function(name) {
 }
 tasks <- transfer_tasks(lapply(c("app-1.8", "app-1.9", "app-1.10"), release))
 predictions <- run_experiment(tasks, c("log_logistic", "manual_down"), sampler_transfer())
-classifier_metrics(predictions, measures = c("mcc", "auc"))
+classifier_metrics(predictions, measure = c("mcc", "auc"))
 }
 \seealso{
 Other tasks: 

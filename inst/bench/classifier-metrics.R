@@ -14,8 +14,8 @@ class_scores <- cbind(score, 1 - score)
 
 contenders <- list(
   softcast = list(
-    mcc = function() classifier_metrics(factors, "yes", measures = "mcc")$mcc,
-    auc = function() classifier_metrics(factors, "yes", measures = "auc")$auc
+    mcc = function() classifier_metrics(factors, "yes", measure = "mcc")$mcc,
+    auc = function() classifier_metrics(factors, "yes", measure = "auc")$auc
   ),
   yardstick = list(
     mcc = function() yardstick::mcc_vec(factors$actual, factors$predicted),

@@ -28,7 +28,7 @@ race <- function(task, sampler, threads) {
   ours <- system.time(own <- run_experiment(task, forest, sampler, seed = 1, threads = threads))
   theirs <- system.time(other <- ranger_scores(task, own, threads))
   quality <- function(x) {
-    if (task$type == "defect") return(classifier_metrics(x, measures = "auc")$auc)
+    if (task$type == "defect") return(classifier_metrics(x, measure = "auc")$auc)
     effort_metrics(x)$mar
   }
   data.frame(data = task$name, rows = length(task$y), threads, cpu = sum(ours[1:2]),

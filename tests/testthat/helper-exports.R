@@ -31,7 +31,7 @@ valid_arguments <- function() {
       export_splits = list(tasks = task, samplers = sampler_loo()),
       fit_method = list(task = task, method = "lreg"),
       fit_preprocessor = list(task = task, preprocessor = "norm"),
-      learner_best = list(methods = "lreg"), learner_ensemble = list(methods = "lreg"),
+      learner_ensemble = list(methods = "lreg"),
       learner_custom = list(fit = lm), prep_custom = list(fit = lm, apply = predict),
       learner_log_effort = list(learner = "lreg"),
       learner_tune = list(learner = learner_knn, k = 1),

@@ -117,7 +117,7 @@ test_that("AUC is averaged over folds, and one-class folds are counted", {
   expect_columns(classifier_metrics(x, scores = "pooled"), auc = 0.75, scores_way = "pooled")
   x <- rbind(x, data.frame(fold = 3, actual = 0, score = 1:3 / 4))
   expect_columns(classifier_metrics(x), auc = 1, folds = 3, folds_undefined = 1)
-  each <- classifier_metrics(x, by = "fold", measures = "auc")
+  each <- classifier_metrics(x, by = "fold", measure = "auc")
   expect_equal(each$auc, c(1, 1, NA))
   expect_match(each$reason[3], "both classes")
 })
@@ -160,7 +160,7 @@ test_that("effort-aware measures match a worked example and average over ties", 
   expect_columns(classifier_metrics(transform(x, score = -order(best))), popt = 1, ifa = 0)
   expect_columns(classifier_metrics(transform(x, score = 1)), popt = 0.5, ifa = 0.5, recall20 = 0.2)
   expect_columns(classifier_metrics(transform(x, size = 0)), popt = NA_real_, ifa = 1)
-  expect_match(classifier_metrics(x[1:2], measures = "popt")$reason, "no size")
+  expect_match(classifier_metrics(x[1:2], measure = "popt")$reason, "no size")
 })
 
 test_that("groups are scored apart, in any row order", {
@@ -170,7 +170,7 @@ test_that("groups are scored apart, in any row order", {
   shuffled <- classifier_metrics(x[sample(240), ])
   expect_equal(shuffled[shuffled$method == "b", ], classifier_metrics(x[x$method == "b", ]))
   for (type in c("mcc", "f1", "roc")) expect_drawable(autoplot(shuffled, type))
-  expect_drawable(autoplot(classifier_metrics(x, measures = "mcc")))
+  expect_drawable(autoplot(classifier_metrics(x, measure = "mcc")))
 })
 
 test_that("bad input is refused by name", {
@@ -178,7 +178,7 @@ test_that("bad input is refused by name", {
   expect_error(classifier_metrics(x[0, ]), class = "softcast_error_rows")
   expect_error(classifier_metrics(x["actual"]), class = "softcast_error_column")
   expect_error(classifier_metrics(x, by = "fold"), class = "softcast_error_column")
-  expect_error(classifier_metrics(x, measures = "mmc"), "mcc")
+  expect_error(classifier_metrics(x, measure = "mmc"), "mcc")
   expect_error(classifier_metrics(cbind(x, score = "high")), "score")
   expect_error(classifier_metrics(x$actual, x$predicted), "data.frame(actual", fixed = TRUE)
   expect_error(classifier_metrics(cbind(x, score = 1), threshold = "a"), "`threshold` must")

@@ -44,7 +44,8 @@ test_that("tuning finds the best setting, not the one that remembers its trainin
 
 test_that("defect learners are chosen by AUC and keep their threshold", {
   task <- contract_task("defect")
-  best <- fit_method(task, learner_best(c("manual_up", "majority", "manual_down")), seed = 1)
+  members <- c("manual_up", "majority", "manual_down")
+  best <- fit_method(task, learner_ensemble(members, top = 1), seed = 1)
   expect_identical(tidy(best)$method, "manual_down")
   expect_identical(predict(best), predict(fit_method(task, "manual_down")))
   score <- function(method) predict(fit_method(task, method))$score
@@ -61,13 +62,13 @@ test_that("ensembles keep the contract", {
 
 test_that("a failing member is left out of a choice, and fails a fixed ensemble", {
   task <- random_task(10, 2, 1)
-  fit <- fit_method(task, learner_best(list(failing, "mean")))
+  fit <- fit_method(task, learner_ensemble(list(failing, "mean"), top = 1))
   expect_identical(tidy(fit)$method, "mean")
   expect_match(fit$notes, "'failing' failed in validation .*no luck")
   expect_error(fit_method(task, learner_ensemble(list(failing, "mean"))), "member 'failing'",
                class = "softcast_error_fit")
-  expect_error(fit_method(task, learner_best(list(failing, always(Inf)))), "no member is left",
-               class = "softcast_error_fit")
+  expect_error(fit_method(task, learner_ensemble(list(failing, always(Inf)), top = 1)),
+               "no member is left", class = "softcast_error_fit")
   infinite <- fit_method(task, learner_ensemble(list("mean", "median", always(Inf)), "median"))
   expect_match(predict(infinite)$reason, "not a finite number")
 })
@@ -77,7 +78,7 @@ test_that("bad arguments are named", {
   refused(learner_ensemble(), "methods")
   refused(learner_ensemble("atlm", "mode"), "combine")
   refused(learner_ensemble(c("atlm", "lreg"), top = 3), "top")
-  refused(learner_best("atlm", folds = 1), "folds")
+  refused(learner_ensemble("atlm", folds = 1), "folds")
   refused(learner_ensemble(c("atlm", "logistic")), "mixes")
   refused(learner_ensemble(c("manual_down", "logistic")), "module\\s+sizes")
   refused(learner_tune("abe0_1nn", k = 1), "learner")
