@@ -84,7 +84,7 @@ new_ensemble <- function(name, grid, combine, top, folds, call = caller_env()) {
   if (args$top > 1 && any(by_size)) {
     abort_softcast(c("{.arg methods} has {.val {grid$method[by_size]}}, whose scores are module
                       sizes and cannot be combined with others.",
-                     i = "Leave it out, or keep one member with {.code top = 1}."), "argument", call = call)
+                     i = "Leave it out, or set {.code top = 1}."), "argument", call = call)
   }
   spec <- new_learner(name, "ensemble", args, c("effort", "defect"),
                       parts = methods_as_learners(grid))

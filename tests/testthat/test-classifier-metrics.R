@@ -177,7 +177,7 @@ test_that("bad input is refused by name", {
   x <- cases_of(2, 1, 2, 5)
   expect_error(classifier_metrics(x[0, ]), class = "softcast_error_rows")
   expect_error(classifier_metrics(x["actual"]), class = "softcast_error_column")
-  expect_error(classifier_metrics(x, by = "fold"), class = "softcast_error_column")
+  expect_error(classifier_metrics(x, by = "fold"), class = "softcast_error_argument")
   expect_error(classifier_metrics(x, measure = "mmc"), "mcc")
   expect_error(classifier_metrics(cbind(x, score = "high")), "score")
   expect_error(classifier_metrics(x$actual, x$predicted), "data.frame(actual", fixed = TRUE)
