@@ -31,6 +31,7 @@ autoplot(run_experiment(task, method_grid("none", c("lreg", "abe0_5nn"))))
 }
 \seealso{
 Other experiments: 
+\code{\link{autoplot.data.frame}()},
 \code{\link{run_experiment}()},
 \code{\link{run_times}()}
 }

@@ -100,6 +100,7 @@ effort_metrics(predictions)
 }
 \seealso{
 Other experiments: 
+\code{\link{autoplot.data.frame}()},
 \code{\link{autoplot.softcast_predictions}()},
 \code{\link{run_times}()}
 }

@@ -36,6 +36,7 @@ autoplot(run_times(x))
 }
 \seealso{
 Other experiments: 
+\code{\link{autoplot.data.frame}()},
 \code{\link{autoplot.softcast_predictions}()},
 \code{\link{run_experiment}()}
 }

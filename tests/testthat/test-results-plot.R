@@ -1,0 +1,35 @@
+through_csv <- function(result) {
+  path <- withr::local_tempfile(fileext = ".csv")
+  utils::write.csv(result, path, row.names = FALSE)
+  utils::read.csv(path)
+}
+
+drawn <- function(result, ...) ggplot2::ggplot_build(autoplot(result, ...))$data
+
+test_that("every result is drawn alike after a trip through CSV", {
+  valid <- valid_arguments()
+  makers <- c(
+    "run_experiment", "simulate_sampler_bias", "bias_variance", "sampler_ties", "rank_stability",
+    "rank_methods", "compare_methods", "compare_guessing", "effort_metrics", "recover_confusion",
+    "classifier_metrics", "classifier_curves", "compare_classifiers", "roc_dominance",
+    "combine_folds", "simulate_fold_bias", "cocomin_drivers", "run_times"
+  )
+  results <- lapply(makers, function(name) do.call(name, as.list(valid[[name]])))
+  classes <- vapply(results, function(result) class(result)[1], "")
+  methods <- getNamespaceInfo("softcast", "S3methods")
+  expect_setequal(c(classes, "softcast_estimator", "data.frame"),
+                  methods[methods[, 1] == "autoplot", 2])
+  for (result in results) {
+    expect_equal(drawn(through_csv(result)), drawn(result), label = class(result)[1])
+  }
+})
+
+test_that("a grouped result is drawn, with its method's arguments", {
+  skip_if_not_installed("dplyr")
+  result <- confusion_metrics(tp = c(10, 30), fp = 5, fn = 8, tn = 40)
+  expect_equal(drawn(dplyr::group_by(result, tp), type = "roc"), drawn(result, type = "roc"))
+})
+
+test_that("other data frames are left to ggplot2", {
+  expect_error(autoplot(cars), "not supported|No `autoplot")
+})
