@@ -8,6 +8,19 @@
 \description{
 Runs effort and defect prediction experiments on a threaded 'C++' engine and returns one table of predictions, from which every measure, ranking and plot is computed. Includes the usual preprocessors, learners and samplers, 'COCOMO' calibration with driver selection, bias and variance analysis, recovery of confusion matrices from published figures, and effort estimates with ranges from a spreadsheet of past projects.
 }
+\section{Where to start}{
+
+\itemize{
+\item To price a new project: \code{\link[=fit_estimator]{fit_estimator()}} and \code{vignette("softcast")}.
+\item To compare methods: \code{\link[=run_experiment]{run_experiment()}} and \code{vignette("compare-methods")}.
+\item To judge defect predictors: \code{\link[=classifier_metrics]{classifier_metrics()}} and \code{vignette("mcc-vs-f")}.
+}
+}
+
+\examples{
+predictions <- run_experiment(effort_tasks("cocomo81"), c("atlm", "abe0_5nn", "median"))
+rank_methods(predictions)
+}
 \author{
 \strong{Maintainer}: The softcast authors \email{maintainers@softcast.example}
 
