@@ -34,7 +34,7 @@
 #' predict(fit, data.frame(kloc = c(20, 100), cplx = 1, acap = 0.86), level = 0.9, budget = 300)
 #' @export
 predict.softcast_estimator <- function(object, new_data, level = 0.8, budget = NULL, ...) {
-  rlang::check_dots_empty()
+  check_predict_dots(...)
   check_estimator(object)
   new_data <- check_data_frame(new_data)
   check_probability(level)

@@ -67,6 +67,8 @@ report_projects <- function(fit, new_data, level, budget) {
   nearest <- nearest_projects(fit, new_data)
   overview <- list(Project = labels, Estimate = round_effort(estimates$estimate),
                    From = round_effort(estimates$lower), To = round_effort(estimates$upper))
+  names(overview)[2:3] <- c(paste("Estimated", effort_label(fit$task)),
+                            paste(format_percent(level), "range: from"))
   if (!is.null(budget)) overview$`Chance within budget` <- whole_percent(estimates$chance)
   plotted <- length(labels) <= 5 & !is.na(estimates$upper)
   sections <- lapply(seq_along(labels), function(i) {

@@ -11,6 +11,8 @@
 #' guessing: its standardised accuracy (SA) is not above 0, or its errors are not smaller than those
 #' of always guessing the median effort (a one-sided Wilcoxon test of the log errors, at 0.05).
 #' SA alone would not show that, because on skewed efforts even the median has an SA of about 0.3.
+#' One of class `softcast_warning_identifier` names columns of text that [check_task()] takes for
+#' identifiers or free text.
 #'
 #' An estimator is plain R data, and holds the past projects. Save it with [saveRDS()].
 #'
@@ -41,6 +43,7 @@ fit_estimator <- function(task, method = "auto", label = NULL, seed = NULL, thre
   check_data_frame(task$data, label, arg = "task")
   seed <- resolve_seed(seed)
   threads <- resolve_threads(threads)
+  warn_about_labels(task)
 
   fit <- structure(list(
     format_version = estimator_format, name = method$method, task = task, label = label,
@@ -87,6 +90,18 @@ check_estimator_task <- function(task, call = caller_env()) {
     ), "target", call = call)
   }
   task
+}
+
+# `effort ~ .` takes in the projects' names, which would then be reported as a driver.
+warn_about_labels <- function(task) {
+  faults <- check_predictors(list(predictors = Filter(Negate(is.numeric), task$predictors)))
+  columns <- faults$column[faults$check %in% c("identifier", "free_text")]
+  if (length(columns) == 0) return(invisible())
+  warn_softcast(c(
+    "{.field {columns}} look{?s/} like {?a label/labels} or free text, but {?is/are} used to
+     estimate.",
+    i = "Take such columns out of the formula, as in {.code ~ . - column}."
+  ), "identifier", columns = columns)
 }
 
 find_label_column <- function(data) {

@@ -52,6 +52,15 @@ fit_preprocessor <- function(task, preprocessor, seed = NULL) {
 
 fit_format <- 1L
 
+# Base R's predict() methods spell it `newdata`, so that is the likeliest slip.
+check_predict_dots <- function(..., call = caller_env()) {
+  if ("newdata" %in% ...names()) {
+    abort_softcast("{.arg newdata} is not an argument. Write {.arg new_data}.", "argument",
+                   call = call)
+  }
+  rlang::check_dots_empty(call = call)
+}
+
 as_one_method <- function(method, type, call = caller_env()) {
   grid <- as_method_grid(method, type, "method", call)
   if (nrow(grid) > 1) {
@@ -86,7 +95,7 @@ fit_specs <- function(task, name, preprocessor, learner, seed, threads, call = c
 #' @rdname fit_method
 #' @export
 predict.softcast_fit <- function(object, new_data = NULL, ...) {
-  rlang::check_dots_empty()
+  check_predict_dots(...)
   call <- environment()
   check_format_version(object, fit_format, "object")
   table <- engine_table(object$task, object$side, new_data, side_only = isTRUE(object$side_only))

@@ -106,7 +106,7 @@ check_data_frame <- function(x, columns = character(), min_rows = 1, arg = calle
   absent <- setdiff(columns, names(x))
   if (length(absent) > 0) {
     abort_softcast(c(
-      "{.arg {arg}} has no column{?s} {.field {absent}}.",
+      "{.arg {arg}} has no {cli::qty(absent)}column{?s} {.field {absent}}.",
       i = suggest_spelling(absent[1], names(x)),
       i = "Its columns are {.field {names(x)}}."
     ), "column", call = call)

@@ -36,6 +36,8 @@ A warning of class \code{softcast_warning_guessing} says when the estimator cann
 guessing: its standardised accuracy (SA) is not above 0, or its errors are not smaller than those
 of always guessing the median effort (a one-sided Wilcoxon test of the log errors, at 0.05).
 SA alone would not show that, because on skewed efforts even the median has an SA of about 0.3.
+One of class \code{softcast_warning_identifier} names columns of text that \code{\link[=check_task]{check_task()}} takes for
+identifiers or free text.
 
 An estimator is plain R data, and holds the past projects. Save it with \code{\link[=saveRDS]{saveRDS()}}.
 }

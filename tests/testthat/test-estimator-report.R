@@ -26,7 +26,7 @@ test_that("the report holds the estimates and the warnings, and needs no other f
   first <- predict(fit, planned[1, ], budget = 3000)
   for (text in c("Returns portal", signif(first$estimate, 3), signif(first$upper, 3),
                  sprintf("about %.0f%%", 100 * first$chance), "is outside the past range",
-                 nearest_projects(fit, planned)$project)) {
+                 nearest_projects(fit, planned)$project, "Estimated hours", "80% range: from")) {
     expect_match(page, text, fixed = TRUE)
   }
   expect_no_match(page, 'href=|src="(?!data:image/png)', perl = TRUE)

@@ -180,3 +180,21 @@ test_that("bad arguments are named", {
   refused(nearest_projects(fit, planned, k = 0), "k")
   refused(estimate_drivers(planned, fit), "fit")
 })
+
+test_that("the projects' names are not taken for a predictor in silence", {
+  task <- effort_task(hours ~ ., example_projects("Finished"))
+  warning <- expect_warning(fit_estimator(task, seed = 1), class = "softcast_warning_identifier")
+  expect_identical(warning$columns, "project")
+})
+
+test_that("base R's spelling of new_data is answered with the right one", {
+  for (object in list(fit, fit_method(fit$task, "mean"))) {
+    expect_error(predict(object, newdata = planned), "Write `new_data`",
+                 class = "softcast_error_argument")
+  }
+  expect_error(predict(fit, planned, levl = 0.9), class = "rlib_error_dots_nonempty")
+})
+
+test_that("several absent columns are named in the plural", {
+  expect_error(predict(fit, planned["reuse"]), "has no columns ", class = "softcast_error_column")
+})
