@@ -70,7 +70,7 @@ cocomo81_entries <- function() {
 }
 
 nasa_entries <- function() {
-  drivers <- rownames(catalog_multipliers)
+  drivers <- rownames(cocomo81_multipliers)
   whole <- effort_entry(
     "nasa93", "act_effort", "months", cocomo81 = TRUE, size = "equivphyskloc", ratings = drivers,
     context = c("recordnumber", "projectname", "cat2", "forg", "center", "year", "mode")
@@ -165,21 +165,3 @@ defect_entries <- function() {
   })
   stats::setNames(entries, tools::file_path_sans_ext(basename(files)))
 }
-
-catalog_multipliers <- rbind(
-  rely = c(0.75, 0.88, 1, 1.15, 1.40, NA),
-  data = c(NA, 0.94, 1, 1.08, 1.16, NA),
-  cplx = c(0.70, 0.85, 1, 1.15, 1.30, 1.65),
-  time = c(NA, NA, 1, 1.11, 1.30, 1.66),
-  stor = c(NA, NA, 1, 1.06, 1.21, 1.56),
-  virt = c(NA, 0.87, 1, 1.15, 1.30, NA),
-  turn = c(NA, 0.87, 1, 1.07, 1.15, NA),
-  acap = c(1.46, 1.19, 1, 0.86, 0.71, NA),
-  aexp = c(1.29, 1.13, 1, 0.91, 0.82, NA),
-  pcap = c(1.42, 1.17, 1, 0.86, 0.70, NA),
-  vexp = c(1.21, 1.10, 1, 0.90, NA, NA),
-  lexp = c(1.14, 1.07, 1, 0.95, NA, NA),
-  modp = c(1.24, 1.10, 1, 0.91, 0.82, NA),
-  tool = c(1.24, 1.10, 1, 0.91, 0.83, NA),
-  sced = c(1.23, 1.08, 1, 1.04, 1.10, NA)
-)

@@ -71,15 +71,10 @@ build_tasks <- function(chosen, suits, kind, build, call = caller_env()) {
 
 entry_predictors <- function(entry, data) setdiff(names(data), c(entry$target, entry$context))
 
-sum_formula <- function(target, predictors) {
-  terms <- Reduce(\(left, right) call("+", left, right), rlang::syms(predictors))
-  stats::as.formula(call("~", as.name(target), terms), baseenv())
-}
-
 with_multipliers <- function(entry, data) {
   if (!isTRUE(entry$cocomo81)) return(data)
   for (driver in entry$ratings) {
-    data[[driver]] <- unname(catalog_multipliers[tolower(driver), as.integer(data[[driver]])])
+    data[[driver]] <- unname(cocomo81_multipliers[tolower(driver), as.integer(data[[driver]])])
   }
   data
 }
@@ -104,7 +99,7 @@ catalog_cocomo_task <- function(entry, data, name) {
   data <- with_multipliers(entry, data)
   names(data)[match(c(entry$size, entry$target), names(data))] <- c("kloc", "effort")
   names(data) <- tolower(names(data))
-  effort_task(sum_formula("effort", c(rownames(catalog_multipliers), "kloc")), data, name,
+  effort_task(sum_formula("effort", c(rownames(cocomo81_multipliers), "kloc")), data, name,
               units = entry$units, check = FALSE)
 }
 

@@ -131,8 +131,7 @@ read_entry_file <- function(entry, call) {
 # Files declare their ratings in any order, and each spells them in its own way.
 order_rating <- function(x) {
   scale <- c("vl", "l", "n", "h", "vh", "xh")
-  initials <- gsub("(?<=[a-z])[a-z]+|[ _]", "", sub("^extra", "x", tolower(x)), perl = TRUE)
-  factor(ifelse(x %in% scale, as.character(x), initials), scale, ordered = TRUE)
+  factor(scale[match_spelling(x, cocomo_ratings)], scale, ordered = TRUE)
 }
 
 # The figures stored in inst/catalog/figures.csv, computed afresh from the data.

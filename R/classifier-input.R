@@ -30,31 +30,6 @@ read_classified <- function(x, positive, by, use = c("predicted", "score", "size
   c(input, list(table = x, by = by, groups = name_positive(split_parts(x, by), x, chosen)))
 }
 
-# Like group_rows(), with `count` and each part's `first` row. A table that is one part gets no
-# `id`, which at ten million rows would cost as much as the counting.
-split_parts <- function(x, by) {
-  if (!any(by %in% names(x))) {
-    return(list(keys = tibble::tibble(.rows = 1), id = integer(), count = 1L, first = 1L))
-  }
-  parts <- group_rows(x, by)
-  count <- nrow(parts$keys)
-  c(parts, list(count = count, first = match(seq_len(count), parts$id)))
-}
-
-part_of <- function(parts, rows) {
-  if (length(parts$id) == 0) rep(1L, length(rows)) else parts$id[rows]
-}
-
-# A result with a row of `keys`, the grouping columns, before each row of `columns`.
-grouped_result <- function(keys, columns, class, call = caller_env()) {
-  taken <- intersect(names(keys), names(columns))
-  if (length(taken) > 0) {
-    abort_softcast(c("{.arg by} has {.field {taken[1]}}, which is also a column of the result.",
-                     i = "Rename it in {.arg x}."), "argument", call = call)
-  }
-  new_result(c(keys, columns), class)
-}
-
 name_positive <- function(groups, x, chosen) {
   recorded <- x[["positive"]]
   groups$keys$positive <- if (is.null(recorded)) chosen else as.character(recorded[groups$first])

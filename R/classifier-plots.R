@@ -25,18 +25,6 @@ scale_verdict <- function(verdict) {
                                limits = intersect(names(verdict_colours), verdict))
 }
 
-# Those of `columns` that tell the rows apart.
-varying_columns <- function(object, columns) {
-  Filter(function(name) length(unique(object[[name]])) > 1, intersect(columns, names(object)))
-}
-
-join_columns <- function(object, columns, otherwise = "") {
-  labels <- otherwise
-  if (length(columns) > 0) labels <- do.call(paste, unname(as.list(object)[columns]))
-  labels <- rep_len(as.character(labels), nrow(object))
-  factor(labels, unique(labels))
-}
-
 # A result's grouping columns are those before `positive`.
 grouping_columns <- function(object) names(object)[seq_len(match("positive", names(object), 1) - 1)]
 

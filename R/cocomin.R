@@ -142,7 +142,7 @@ pass_steps <- function(pass, drivers) {
   if (search == "exhaustive") moved <- NA_character_
   tibble::tibble(
     search = search, step = as.integer(pass$number), driver = moved,
-    score = replace(pass$score, is.nan(pass$score), NA), accepted = pass$accepted == 1,
+    score = nan_as_na(pass$score), accepted = pass$accepted == 1,
     chosen = steps == pass$chosen, n_drivers = lengths(members),
     drivers = vapply(members, toString, "")
   )

@@ -1,5 +1,5 @@
 # The published constants of COCOMO. Columns run from very low to extra high, and NA marks a
-# rating that a driver does not have. COCOMO-81's multipliers are `catalog_multipliers`.
+# rating that a driver does not have.
 
 cocomo_ratings <- list(
   "very low" = c("vl", "verylow", "vlow", "vlo"),
@@ -14,6 +14,24 @@ cocomo_modes <- list(
   organic = c("organic", "org", "o"),
   semidetached = c("semidetached", "semi", "sd", "s"),
   embedded = c("embedded", "emb", "e")
+)
+
+cocomo81_multipliers <- rbind(
+  rely = c(0.75, 0.88, 1, 1.15, 1.40, NA),
+  data = c(NA, 0.94, 1, 1.08, 1.16, NA),
+  cplx = c(0.70, 0.85, 1, 1.15, 1.30, 1.65),
+  time = c(NA, NA, 1, 1.11, 1.30, 1.66),
+  stor = c(NA, NA, 1, 1.06, 1.21, 1.56),
+  virt = c(NA, 0.87, 1, 1.15, 1.30, NA),
+  turn = c(NA, 0.87, 1, 1.07, 1.15, NA),
+  acap = c(1.46, 1.19, 1, 0.86, 0.71, NA),
+  aexp = c(1.29, 1.13, 1, 0.91, 0.82, NA),
+  pcap = c(1.42, 1.17, 1, 0.86, 0.70, NA),
+  vexp = c(1.21, 1.10, 1, 0.90, NA, NA),
+  lexp = c(1.14, 1.07, 1, 0.95, NA, NA),
+  modp = c(1.24, 1.10, 1, 0.91, 0.82, NA),
+  tool = c(1.24, 1.10, 1, 0.91, 0.83, NA),
+  sced = c(1.23, 1.08, 1, 1.04, 1.10, NA)
 )
 
 # COCOMO II.2000, post-architecture. Two independent public implementations agree on every entry
@@ -52,7 +70,7 @@ cocomo_models <- c("cocomo81", "cocomo2")
 cocomo_form <- function(model) {
   switch(
     model,
-    cocomo81 = list(title = "COCOMO-81", multipliers = catalog_multipliers,
+    cocomo81 = list(title = "COCOMO-81", multipliers = cocomo81_multipliers,
                     a = c(3.2, 3.0, 2.8), b = c(1.05, 1.12, 1.20)),
     cocomo2 = list(title = "COCOMO II", multipliers = cocomo2_multipliers,
                    scale_factors = cocomo2_scale_factors, a = 2.94, b = 0.91,

@@ -194,14 +194,11 @@ count_influence <- function(block) {
 placement_influence <- function(block) {
   lines <- block$cell$lines
   if ("fold" %in% names(lines)) lines$fold[block$values$scores_way[lines$method] == "pooled"] <- NA
-  set <- group_rows(lines, c("method", "iteration", "fold"))$id
-  class <- cross_ids(set, 1L + lines$actual %in% TRUE)
-  others <- tabulate(set)[set] - tabulate(class)[class]
-  below <- (stats::ave(lines$score, set, FUN = rank) - stats::ave(lines$score, class, FUN = rank))
-  placement <- ifelse(lines$actual, below / others, 1 - below / others)
+  sets <- split_parts(lines, c("method", "iteration", "fold"))
+  placement <- engine_placements(engine_class_labels(lines$actual, 1), lines$score, sets)
   prevalence <- mean(lines$actual)
   share <- ifelse(lines$actual, prevalence, 1 - prevalence)
-  ifelse(others > 0, (placement - block$value[lines$method]) / share, 0)
+  ifelse(is.nan(placement), 0, (placement - block$value[lines$method]) / share)
 }
 
 # A matrix of splits by methods, less the splits where no method's measure is defined. Its
@@ -249,4 +246,9 @@ family_means <- function(rows, family) {
 family_ranks <- function(ranks, family) {
   means <- family_means(ranks, family)
   block_matrix(seq_len(nrow(means)), function(i) rank_losses(unname(means[i, ])))
+}
+
+# Undefined values come last, and values that differ only by rounding share a rank.
+rank_losses <- function(loss, ties = "average") {
+  rank(ifelse(is.na(loss), Inf, signif(loss, 10)), ties.method = ties)
 }

@@ -57,6 +57,7 @@ contract_checks <- function() {
     "ignores the other test rows" = function(first, run, task, method) {
       others <- first$row[first$fold == 1][-1]
       task$predictors[others, ] <- task$predictors[first$row[1], ]
+      task$data[others, ] <- task$data[first$row[1], ]
       changed(first, run(task), 1)
     },
     "predicts the same after saving" = function(first, run, task, method) {

@@ -74,8 +74,7 @@ effort_metrics <- function(x, by = c("dataset", "method", "sampler"),
     n_failed = count(is.na(x$predicted)), n_negative = count(x$predicted < 0),
     pooling = pooling, reason = reason
   ))
-  check_free_names(by, names(columns))
-  new_result(c(groups$keys, columns), "effort_metrics")
+  grouped_result(groups$keys, columns, "effort_metrics")
 }
 
 measure_groups <- function(x, id, na_rm = FALSE) {
@@ -114,12 +113,4 @@ warn_of_zero_effort <- function(x) {
     "The actual effort is {where}.",
     i = "MMRE and the other measures that divide by it are NA. Absolute errors are not affected."
   ), "zero_effort")
-}
-
-check_free_names <- function(by, taken, call = caller_env()) {
-  clash <- intersect(by, taken)
-  if (length(clash) > 0) {
-    abort_softcast(c("{.arg by} cannot include {.field {clash}}, which the result also has.",
-                     i = "Rename that column of {.arg x}."), "argument", call = call)
-  }
 }

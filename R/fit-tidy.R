@@ -2,6 +2,7 @@
 #' @export
 tidy.softcast_fit <- function(x, ...) {
   rlang::check_dots_empty()
+  check_format_version(x, fit_format, "x")
   if (is.null(x$model)) tidy_record(x$transform, x$inputs) else tidy_record(x$model, x$columns)
 }
 

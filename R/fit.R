@@ -111,18 +111,17 @@ predict.softcast_fit <- function(object, new_data = NULL, ...) {
     abort_softcast("{.arg new_data} cannot be transformed: {answer$failure}.", "fit")
   }
   if (is.null(object$model)) return(tibble::new_tibble(as_plain_frame(answer$x)))
-  both <- nzchar(object$notes) & nzchar(answer$note)
-  answer$note <- paste0(object$notes, ifelse(both, "; ", ""), answer$note)
-  prediction_columns(answer, object$task$type)
+  prediction_columns(answer, object$task$type, object$notes)
 }
 
-prediction_columns <- function(answer, type) {
+prediction_columns <- function(answer, type, fit_note) {
   or_na <- function(texts) replace(texts, texts == "", NA)
-  value <- replace(answer$value, is.na(answer$value), NA)
+  value <- nan_as_na(answer$value)
   tibble::tibble(
     predicted = if (type == "defect") value > answer$threshold else value,
     score = if (type == "defect") value,
-    reason = or_na(answer$reason), note = or_na(answer$note)
+    reason = or_na(answer$reason),
+    note = merge_reasons(or_na(rep(fit_note, length(value))), or_na(answer$note))
   )
 }
 

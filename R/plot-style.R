@@ -21,3 +21,14 @@ theme_softcast <- function() {
       plot.title.position = "plot"
     )
 }
+
+theme_method_axis <- function(methods) {
+  ggplot2::theme(axis.text.y = ggplot2::element_text(size = if (methods > 40) 6 else 9))
+}
+
+# Facets by the column `panel`. A long list of methods needs the whole height.
+method_panels <- function(panel, methods) {
+  if (nlevels(panel) > 1) ggplot2::facet_wrap("panel", nrow = if (nlevels(methods) > 40) 1)
+}
+
+whole_breaks <- function(limits) unique(pmax(1, round(pretty(limits))))

@@ -55,18 +55,6 @@ usual_ranking_plot <- function(object) {
   if ("scott_knott" %in% object[["test"]]) "groups" else "tally"
 }
 
-panel_labels <- function(object, columns) {
-  keys <- Filter(function(key) length(unique(key)) > 1, object[intersect(columns, names(object))])
-  label <- rep_len(c(do.call(paste, c(unname(keys), sep = ", ")), if (length(keys) == 0) "all"),
-                   nrow(object))
-  factor(label, unique(label))
-}
-
-# Among equals, the order of the rows stands.
-best_on_top <- function(method, loss) {
-  stats::reorder(factor(method, rev(unique(method))), -rank_losses(loss))
-}
-
 plot_tally <- function(object) {
   outcomes <- c("wins", "ties", "losses")
   bars <- data.frame(object[c("method", "panel")], count = unlist(object[outcomes]),

@@ -26,7 +26,6 @@ run_times <- function(x, by = "sampler") {
   }
   x <- check_effort_table(x, "seconds")
   by <- check_grouping(by, x)
-  check_free_names(by, run_time_columns)
   groups <- group_rows(x, by)
   n <- tabulate(groups$id)
   fits <- NA_integer_
@@ -35,8 +34,8 @@ run_times <- function(x, by = "sampler") {
     fits <- tabulate(groups$id[first_rows(fit)])
   }
   seconds <- n * group_means(x$seconds, groups$id)
-  new_result(c(groups$keys, list(n = n, fits = fits, seconds = seconds,
-                                 seconds_per_fit = seconds / fits)), "run_times")
+  columns <- list(n = n, fits = fits, seconds = seconds, seconds_per_fit = seconds / fits)
+  grouped_result(groups$keys, columns, "run_times")
 }
 
 run_time_columns <- c("n", "fits", "seconds", "seconds_per_fit")

@@ -84,3 +84,8 @@ check_row_by_row <- function(inputs, predictors, data, formula, call) {
     }
   }
 }
+
+sum_formula <- function(target, predictors) {
+  terms <- Reduce(\(left, right) call("+", left, right), rlang::syms(predictors))
+  stats::as.formula(call("~", as.name(target), terms), baseenv())
+}

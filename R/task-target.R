@@ -13,11 +13,6 @@ target_values <- function(task, call) {
   values
 }
 
-describe_rows <- function(rows) {
-  more <- if (length(rows) > 5) sprintf(" and %d more", length(rows) - 5)
-  paste0(if (length(rows) > 1) "rows " else "row ", toString(utils::head(rows, 5)), more)
-}
-
 effort_values <- function(task, call = caller_env()) {
   if (!is.symbol(task$formula[[2]])) {
     abort_softcast(c(

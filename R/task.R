@@ -61,6 +61,7 @@ defect_task <- function(formula, data, positive = NULL, size = NULL, name = NULL
   task
 }
 
+task_format <- 1L
 max_task_rows <- 1e6
 max_task_predictors <- 2000
 
@@ -80,8 +81,8 @@ new_task <- function(type, formula, data, name, call = caller_env()) {
   predictors[] <- Map(as_predictor, predictors, names(predictors), list(call))
   check_predictor_count(predictors, call)
   structure(list(
-    format_version = 1L, name = check_string(name, call = call), type = type, formula = formula,
-    data = data, target = expression_label(formula[[2]]), inputs = expressions,
+    format_version = task_format, name = check_string(name, call = call), type = type,
+    formula = formula, data = data, target = expression_label(formula[[2]]), inputs = expressions,
     predictors = predictors
   ), class = "softcast_task")
 }
@@ -134,7 +135,7 @@ as_task_list <- function(tasks, arg = caller_arg(tasks), call = caller_env()) {
   if (!rlang::is_bare_list(tasks) || length(tasks) == 0 || !all(vapply(tasks, is_task, TRUE))) {
     abort_argument(tasks, "a task or a list of tasks", arg, call, remedy)
   }
-  name_items(tasks, arg, call)
+  name_items(lapply(tasks, check_format_version, task_format, arg, call), arg, call)
 }
 
 # Exactly one task, which may come in a list, as effort_tasks("cocomo81") does.
@@ -148,19 +149,6 @@ as_task <- function(task, arg = caller_arg(task), call = caller_env()) {
 }
 
 is_task <- function(x) inherits(x, "softcast_task")
-
-# Items are labelled by their names in the list, or else by their own. No label may repeat.
-name_items <- function(items, arg, call) {
-  labels <- rlang::names2(items)
-  labels[labels == ""] <- vapply(items[labels == ""], `[[`, "", "name")
-  if (anyDuplicated(labels)) {
-    abort_softcast(c(
-      "{.arg {arg}} has more than one item named {.val {labels[anyDuplicated(labels)]}}.",
-      i = "Name them in the list, as in {.code list(first = ..., second = ...)}."
-    ), "argument", call = call)
-  }
-  rlang::set_names(Map(function(item, label) replace(item, "name", label), items, labels), labels)
-}
 
 #' @export
 print.softcast_task <- function(x, ...) {

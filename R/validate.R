@@ -137,3 +137,47 @@ check_format_version <- function(stored, supported, arg, call = caller_env()) {
   }
   stored
 }
+
+# A numeric vector whose values are NA or between `min` and `max`.
+check_numbers_within <- function(x, min, max, remedy = NULL, arg = caller_arg(x),
+                                 call = caller_env()) {
+  if (missing(x)) abort_argument(rlang::missing_arg(), "a numeric vector", arg, call)
+  if (!is.numeric(x) && !(is.logical(x) && all(is.na(x)))) {
+    abort_argument(x, "a numeric vector", arg, call)
+  }
+  outside <- which(x < min | x > max)
+  if (length(outside) > 0) {
+    abort_softcast(c(
+      "{.arg {arg}} must lie between {min} and {max}, but value {outside[1]} is {x[outside[1]]}.",
+      i = remedy
+    ), "argument", call = call)
+  }
+  nan_as_na(as.double(x))
+}
+
+recycle_columns <- function(columns, call = caller_env()) {
+  sizes <- lengths(columns)
+  longer <- sizes[sizes != 1]
+  longer <- longer[!duplicated(longer)]
+  if (length(longer) > 1) {
+    abort_softcast(c(
+      "{.arg {names(longer)[1]}} has {longer[[1]]} value{?s}, but {.arg {names(longer)[2]}} has
+       {longer[[2]]}.",
+      i = "Give vectors of one length, or single values."
+    ), "argument", call = call)
+  }
+  lapply(columns, rep_len, c(longer, 1)[[1]])
+}
+
+# Items are labelled by their names in the list, or else by their own. No label may repeat.
+name_items <- function(items, arg, call) {
+  labels <- rlang::names2(items)
+  labels[labels == ""] <- vapply(items[labels == ""], `[[`, "", "name")
+  if (anyDuplicated(labels)) {
+    abort_softcast(c(
+      "{.arg {arg}} has more than one item named {.val {labels[anyDuplicated(labels)]}}.",
+      i = "Name them in the list, as in {.code list(first = ..., second = ...)}."
+    ), "argument", call = call)
+  }
+  rlang::set_names(Map(function(item, label) replace(item, "name", label), items, labels), labels)
+}

@@ -67,7 +67,7 @@ Rcpp::NumericVector engine_group_means(Rcpp::NumericVector values, Rcpp::Integer
                                        int groups) {
   const Groups parts = split_values(values, group, groups);
   Rcpp::NumericVector means(groups);
-  for (int g = 0; g < groups; ++g) means[g] = nan_to_na(softcast::mean_of(parts[g]));
+  for (int g = 0; g < groups; ++g) means[g] = nan_to_na(softcast::refined_mean(parts[g]));
   return means;
 }
 
@@ -109,7 +109,7 @@ Rcpp::List engine_paired_statistics(Rcpp::NumericMatrix losses, Rcpp::IntegerVec
   Rcpp::NumericVector statistic(pairs, NA_REAL), tie_term(pairs, NA_REAL), nonzero(pairs, NA_REAL),
       mean(pairs, NA_REAL), variance(pairs, NA_REAL);
   for (R_xlen_t i = 0; i < pairs; ++i) {
-    if (i % 256 == 0) Rcpp::checkUserInterrupt();
+    if (i % 256 == 0) softcast::watch_for_interrupt(0);
     const double* first = columns.at(a[i] - 1);
     const double* second = columns.at(b[i] - 1);
     if (first == nullptr || second == nullptr) continue;

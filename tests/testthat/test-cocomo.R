@@ -81,7 +81,7 @@ test_that("spelling, type, case and order of the columns change nothing", {
   variants <- list(
     retyped(function(x, driver) unname(words[x])),
     retyped(function(x, driver) ordered(x)),
-    retyped(function(x, driver) catalog_multipliers[driver, match(x, names(words))]),
+    retyped(function(x, driver) cocomo81_multipliers[driver, match(x, names(words))]),
     rlang::set_names(rev(rated), c("effort", "Size (KLOC)", toupper(rev(cocomo81_drivers))))
   )
   expected <- fit_on(rated, "cocomin")

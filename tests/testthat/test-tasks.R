@@ -97,3 +97,10 @@ test_that("a task prints its predictors and what it leaves out", {
                 "10 rows; effort from 39 to 260 hours.*Categories: language.*Not used: web")
   expect_output(print(defect_task(effort > 100 ~ size, projects, check = FALSE)), "in 5 \\(50.0%")
 })
+
+test_that("a task or a fit that a newer version stored is refused", {
+  task <- random_task(12, 2, seed = 1)
+  newer <- function(stored) replace(stored, "format_version", 99)
+  expect_error(run_experiment(newer(task), "lreg"), "newer", class = "softcast_error_format")
+  expect_error(tidy(newer(fit_method(task, "lreg"))), "newer", class = "softcast_error_format")
+})

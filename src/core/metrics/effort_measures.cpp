@@ -1,5 +1,6 @@
 #include "core/metrics/effort_measures.h"
 
+#include "core/linalg/kernels.h"
 #include "core/runtime/exact.h"
 
 #include <algorithm>
@@ -28,16 +29,9 @@ bool varies(const Values& values) {
   return *high - *low > kRounding * std::max(std::abs(*low), std::abs(*high));
 }
 
-double median_of(Values values) {
-  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
-  std::nth_element(values.begin(), middle, values.end());
-  if (values.size() % 2 == 1) return *middle;
-  return (*middle + *std::max_element(values.begin(), middle)) / 2;
-}
-
 double sum_of_products(const Values& a, const Values& b) {
-  const double mean_a = mean_of(a);
-  const double mean_b = mean_of(b);
+  const double mean_a = refined_mean(a);
+  const double mean_b = refined_mean(b);
   double sum = 0;
   for (std::size_t i = 0; i < a.size(); ++i) sum += (a[i] - mean_a) * (b[i] - mean_b);
   return sum;
@@ -73,7 +67,7 @@ void add_relative_measures(const Values& actual, const Values& predicted, const 
   const bool positive_actual = all_positive(actual);
   if (positive_actual) {
     const Values mre = relative_errors(errors, [&](std::size_t i) { return actual[i]; });
-    out.mmre = mean_of(mre);
+    out.mmre = refined_mean(mre);
     out.mdmre = median_of(mre);
     out.pred25 = share_within(mre, 0.25);
     out.pred30 = share_within(mre, 0.30);
@@ -82,17 +76,17 @@ void add_relative_measures(const Values& actual, const Values& predicted, const 
     }
   }
   if (!all_positive(predicted)) return;
-  out.mmer = mean_of(relative_errors(errors, [&](std::size_t i) { return predicted[i]; }));
+  out.mmer = refined_mean(relative_errors(errors, [&](std::size_t i) { return predicted[i]; }));
   if (!positive_actual) return;
-  out.mbre = mean_of(
+  out.mbre = refined_mean(
       relative_errors(errors, [&](std::size_t i) { return std::min(actual[i], predicted[i]); }));
-  out.mibre = mean_of(
+  out.mibre = refined_mean(
       relative_errors(errors, [&](std::size_t i) { return std::max(actual[i], predicted[i]); }));
 }
 
 }  // namespace
 
-double mean_of(const Values& values) {
+double refined_mean(const Values& values) {
   if (values.empty()) return EffortMeasures::kUndefined;
   const auto n = static_cast<double>(values.size());
   double sum = 0;
@@ -114,7 +108,7 @@ EffortMeasures measure_effort(const Values& actual, const Values& predicted) {
     errors[i] = std::abs(actual[i] - predicted[i]);
     squared_error += errors[i] * errors[i];
   }
-  out.mar = mean_of(errors);
+  out.mar = refined_mean(errors);
   out.mdar = median_of(errors);
   out.rmse = std::sqrt(squared_error / static_cast<double>(errors.size()));
   out.marp0 = guessing_error(actual);

@@ -30,7 +30,7 @@ struct EffortMeasures {
 EffortMeasures measure_effort(const std::vector<double>& actual,
                               const std::vector<double>& predicted);
 
-// Exactly the common value if all are equal, so that their deviations are exactly zero.
-double mean_of(const std::vector<double>& values);
+// Unlike mean_of(), it takes any values, none too, and corrects its rounding in a second pass.
+double refined_mean(const std::vector<double>& values);
 
 }  // namespace softcast
