@@ -1,6 +1,7 @@
 # Installs what is missing, runs the bias-variance study on the embedded data, prints the findings
 # and writes the plots to study-output/. Usage, from the package root: Rscript tools/study.R
 source("tools/setup.R")
+message("A first run compiles softcast and any missing packages, which can take ten minutes.")
 install_dependencies()
 install_softcast()
 library(softcast)
@@ -48,8 +49,9 @@ show("Each sampler's estimate of the mean absolute error, against the truth in s
      errors[c("method", "sampler", "truth", "estimate", "bias", "bias_low", "bias_high", "rmse")])
 
 ranking <- rank_methods(x[x$sampler == "loo", ])
-show("The five best methods under leave-one-out (finnish's published columns leak the effort):",
-     ranking[1:5, c("method", "rank", "wins", "ties", "losses", "sa")])
+show(paste("The five best methods under leave-one-out, by their loss rate, in which the four",
+           "cocomo81 sets share one weight (finnish's published columns leak the effort):"),
+     ranking[1:5, c("method", "rank", "loss_rate", "wins", "ties", "losses", "sa")])
 
 overstated <- tapply(100 * errors$bias / errors$truth, errors$sampler, mean)
 cat("\nFindings:\n", sprintf(
