@@ -174,8 +174,10 @@ autoplot.softcast_fold_bias <- function(object, ...) {
   data$.panel <- paste0(ifelse(data$stratified, "Stratified", "Random"), " folds, true F = ",
                         data$f1)
   data$way <- factor(data$way, f1_ways)
-  ggplot2::ggplot(data, ggplot2::aes(100 * .data$prevalence, .data$bias_pct, colour = .data$way)) +
-    ggplot2::geom_line(na.rm = TRUE) + ggplot2::geom_point(size = 1, na.rm = TRUE) +
+  ggplot2::ggplot(data, ggplot2::aes(100 * .data$prevalence, .data$bias_pct, colour = .data$way,
+                                     shape = .data$way)) +
+    ggplot2::geom_line(na.rm = TRUE) + ggplot2::geom_point(na.rm = TRUE) +
+    ggplot2::scale_shape_discrete(name = NULL, guide = ggplot2::guide_legend(nrow = 2)) +
     ggplot2::scale_x_log10() + ggplot2::facet_wrap(".panel") +
     scale_softcast(data$way, name = NULL, guide = ggplot2::guide_legend(nrow = 2)) +
     ggplot2::labs(x = "Positive cases (%)", y = "Bias of F (% of the true value)") +

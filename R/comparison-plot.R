@@ -68,7 +68,8 @@ autoplot.softcast_guessing <- function(object, ...) {
       if (any(object$sa < -1, na.rm = TRUE)) "Values below -1 are drawn at -1."
     )) +
     theme_softcast() +
-    theme_method_axis(nlevels(object$method))
+    theme_method_axis(nlevels(object$method)) +
+    ggplot2::theme(panel.spacing.x = ggplot2::unit(24, "pt"))
 }
 
 plot_guessing_grid <- function(object, colours) {

@@ -33,3 +33,8 @@ test_that("a grouped result is drawn, with its method's arguments", {
 test_that("other data frames are left to ggplot2", {
   expect_error(autoplot(cars), "not supported|No `autoplot")
 })
+
+test_that("the five ways of combining folds differ by more than their colour", {
+  points <- drawn(do.call(simulate_fold_bias, as.list(valid_arguments()$simulate_fold_bias)))[[2]]
+  expect_length(unique(points$shape), 5)
+})
