@@ -1,12 +1,11 @@
 #include "core/compare/rank_statistics.h"
 
+#include "core/data/radix_sort.h"
 #include "core/runtime/exact.h"
 
-#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <numeric>
 
 namespace softcast {
 namespace {
@@ -22,28 +21,6 @@ std::uint64_t rank_key(double difference) {
   std::memcpy(&bits, &size, sizeof bits);
   const std::uint64_t rounded = (bits + (std::uint64_t{1} << (kDroppedBits - 1))) >> kDroppedBits;
   return (rounded << 1) | (difference > 0 ? 1 : 0);
-}
-
-// Ranking a study is half a million short sorts. Dealing the keys into buckets first leaves them
-// nearly in order, so that insertion has little to do.
-void sort_keys(std::vector<std::uint64_t>& keys) {
-  if (keys.size() < 2) return;
-  const auto [lowest, highest] = std::minmax_element(keys.begin(), keys.end());
-  const std::uint64_t low = *lowest;
-  const std::uint64_t range = *highest - low;
-  int shift = 0;
-  while ((range >> shift) > 4 * keys.size()) ++shift;
-  std::vector<std::uint32_t> starts((range >> shift) + 2);
-  for (const std::uint64_t key : keys) ++starts[((key - low) >> shift) + 1];
-  const bool crowded = *std::max_element(starts.begin(), starts.end()) > 64;
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<std::uint64_t> dealt(keys.size());
-  for (const std::uint64_t key : keys) dealt[starts[(key - low) >> shift]++] = key;
-  keys.swap(dealt);
-  if (crowded && shift > 0) return std::sort(keys.begin(), keys.end());
-  for (std::size_t i = 1; i < keys.size(); ++i) {
-    for (std::size_t j = i; j > 0 && keys[j] < keys[j - 1]; --j) std::swap(keys[j], keys[j - 1]);
-  }
 }
 
 RankStatistic signed_rank(const std::vector<std::uint64_t>& sorted_keys) {
@@ -100,7 +77,8 @@ PairedStatistics compare_paired(const double* a, const double* b, std::size_t n)
   }
   out.variance /= static_cast<double>(n) - 1;
   out.nonzero = static_cast<double>(keys.size());
-  sort_keys(keys);
+  std::vector<std::uint64_t> spare(keys.size());
+  radix_sort(keys.data(), spare.data(), keys.size());
   out.signed_rank = signed_rank(keys);
   return out;
 }
