@@ -40,21 +40,14 @@ predict.softcast_estimator <- function(object, new_data, level = 0.8, budget = N
   check_probability(level)
   budget <- check_budget(budget, nrow(new_data))
   table <- engine_table(object$task, object$side, new_data)
-  call <- environment()
-  estimates <- rlang::try_fetch(
-    collect_custom_warnings(estimate_ranges(object, table, level, budget)),
-    "C++Error" = function(cause) {
-      abort_softcast(c("{.arg object} is damaged.", i = "Fit it again."), "format", parent = cause,
-                     call = call)
-    }
-  )
+  estimates <- collect_custom_warnings(refuse_damage(estimate_ranges(object, table, level, budget)))
   notes <- c(input_notes(object$task, table$x), estimate = list(estimates$note))
   for (kind in names(notes)) warn_about_rows(notes[[kind]], kind)
   shortfall <- level_shortfall(level, length(object$fold))
   if (!is.na(shortfall)) {
     warn_softcast(c("There are {shortfall}.", i = "Ask for a lower {.arg level}."), "level")
   }
-  estimates$note <- Reduce(join_notes, c(notes, shortfall))
+  estimates$note <- do.call(merge_reasons, unname(c(notes, shortfall)))
   estimates
 }
 
@@ -98,12 +91,6 @@ estimate_ranges <- function(fit, table, level, budget) {
   )
 }
 
-join_notes <- function(first, second) {
-  second <- rep_len(second, length(first))
-  as.character(ifelse(is.na(first), second,
-                      ifelse(is.na(second), first, paste(first, second, sep = "; "))))
-}
-
 # For each kind of doubt about the inputs, a note or NA for every row of `x`.
 input_notes <- function(task, x) {
   past <- encode_predictors(task)
@@ -119,8 +106,8 @@ input_notes <- function(task, x) {
       ifelse(x[, j] < limits[1] | x[, j] > limits[2],
              sprintf("'%s' is outside the past range of %s to %s", name, shown[1], shown[2]), NA)
     }
-    notes$outside <- join_notes(notes$outside, outside)
-    notes$gap <- join_notes(notes$gap, ifelse(is.na(x[, j]), sprintf("'%s' is missing", name), NA))
+    notes$outside <- merge_reasons(notes$outside, outside)
+    notes$gap <- merge_reasons(notes$gap, ifelse(is.na(x[, j]), sprintf("'%s' is missing", name), NA))
   }
   notes
 }

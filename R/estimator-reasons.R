@@ -74,7 +74,7 @@ estimate_drivers <- function(fit, new_data) {
   new_data <- check_data_frame(new_data)
   new <- engine_table(task, fit$side, new_data)
   past <- encode_predictors(task)
-  own <- log(estimate_with(fit, fit$model, new)$value)
+  own <- log(refuse_damage(estimate_with(fit, fit$model, new), "fit")$value)
   drivers <- vctrs::vec_rbind(empty_drivers(), !!!lapply(seq_len(ncol(past)), function(j) {
     swapped <- swapped_estimates(fit, new, new_data, j, typical_values(past[, j], 40))
     tibble::tibble(new_row = seq_along(own), term = colnames(past)[j],

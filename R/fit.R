@@ -96,22 +96,25 @@ fit_specs <- function(task, name, preprocessor, learner, seed, threads, call = c
 #' @export
 predict.softcast_fit <- function(object, new_data = NULL, ...) {
   check_predict_dots(...)
-  call <- environment()
   check_format_version(object, fit_format, "object")
   table <- engine_table(object$task, object$side, new_data, side_only = isTRUE(object$side_only))
   table$y <- double()
   if (object$calls_r) withr::local_seed(object$seed %% 2^31)
   apply_fit <- if (is.null(object$model)) engine_transform else engine_predict
-  answer <- rlang::try_fetch(apply_fit(object, table, object$calls_r), error = function(cause) {
-    if (!inherits(cause, "C++Error")) return(rlang::zap())
-    abort_softcast(c("{.arg object} is damaged.", i = "Fit it again."), "format", parent = cause,
-                   call = call)
-  })
+  answer <- refuse_damage(apply_fit(object, table, object$calls_r))
   if (!is.null(answer$failure)) {
     abort_softcast("{.arg new_data} cannot be transformed: {answer$failure}.", "fit")
   }
   if (is.null(object$model)) return(tibble::new_tibble(as_plain_frame(answer$x)))
   prediction_columns(answer, object$task$type, object$notes)
+}
+
+# The engine throws on a stored record of the wrong shape.
+refuse_damage <- function(expression, arg = "object", call = caller_env()) {
+  rlang::try_fetch(expression, "C++Error" = function(cause) {
+    abort_softcast(c("{.arg {arg}} is damaged.", i = "Fit it again."), "format", parent = cause,
+                   call = call)
+  })
 }
 
 prediction_columns <- function(answer, type, fit_note) {

@@ -198,3 +198,12 @@ test_that("base R's spelling of new_data is answered with the right one", {
 test_that("several absent columns are named in the plural", {
   expect_error(predict(fit, planned["reuse"]), "has no columns ", class = "softcast_error_column")
 })
+
+test_that("an estimator whose forest has lost its trees is refused", {
+  task <- random_task(12, 2, seed = 1)
+  fit <- suppressWarnings(fit_estimator(task, seed = 1))
+  fit$model$model$parts[[2]]$roots <- double()
+  expect_error(predict(fit, task$data), "`object` is damaged", class = "softcast_error_format")
+  expect_error(estimate_drivers(fit, task$data), "`fit` is damaged",
+               class = "softcast_error_format")
+})

@@ -29,6 +29,7 @@ class JoinedTrees : public Model {
 
   explicit JoinedTrees(const Record& record)
       : joined_(record.part(0)), roots_(record.indices("roots")) {
+    require_intact(!roots_.empty());
     for (const std::size_t root : roots_) require_intact(root < joined_.nodes.size());
   }
 
