@@ -107,7 +107,7 @@ input_notes <- function(task, x) {
              sprintf("'%s' is outside the past range of %s to %s", name, shown[1], shown[2]), NA)
     }
     notes$outside <- merge_reasons(notes$outside, outside)
-    notes$gap <- merge_reasons(notes$gap, ifelse(is.na(x[, j]), sprintf("'%s' is missing", name), NA))
+    notes$gap <- add_reason(notes$gap, is.na(x[, j]), sprintf("'%s' is missing", name))
   }
   notes
 }
