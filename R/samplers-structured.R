@@ -3,8 +3,8 @@
 #' These read columns of the task's data, which need not be predictors.
 #'
 #' * `sampler_group()` (labelled `"group"`) tests one group at a time, such as a company, a site or
-#'   a release. Groups are taken in the order of their levels, or else sorted. Text sorts letter
-#'   by letter, `"1.10"` before `"1.9"`, so give releases as a factor with its levels in order.
+#'   a release. Groups are taken in the order of their levels, or else sorted. Numbers within text
+#'   sort by their value, so that release `"1.9"` comes before `"1.10"`.
 #' * `sampler_chronological()` (`"chronological"`) tests each project on those that finished
 #'   strictly before it started, which is all that an estimator could have known.
 #'
@@ -35,7 +35,7 @@ sampler_group <- function(group, train = c("other", "earlier", "previous")) {
   train <- check_choice(train, c("other", "earlier", "previous"))
   draw <- function(task, seed, call) {
     values <- sampler_column(task, group, "group", call)
-    if (is.character(values)) values <- label_key(values)
+    if (is.character(values)) values <- pad_numbers(label_key(values))
     rows <- unname(split(seq_along(values), match(values, sort(unique(values), method = "radix"))))
     if (length(rows) < 2) {
       abort_softcast(c("{.field {group}} has only one value in {.val {task$name}}.",
@@ -78,6 +78,11 @@ sampler_chronological <- function(start, finish = start, window = Inf, min_train
   }
   window_text <- if (is.finite(window)) paste("window of", window) else "growing window"
   new_sampler("chronological", sprintf("in order of %s, %s", start, window_text), draw)
+}
+
+pad_numbers <- function(labels) {
+  gsub("0*([0-9]{20})(?![0-9])", "\\1",
+       gsub("([0-9]+)", paste0(strrep("0", 20), "\\1"), labels), perl = TRUE)
 }
 
 sampler_column <- function(task, column, arg, call) {

@@ -32,8 +32,8 @@ These read columns of the task's data, which need not be predictors.
 \details{
 \itemize{
 \item \code{sampler_group()} (labelled \code{"group"}) tests one group at a time, such as a company, a site or
-a release. Groups are taken in the order of their levels, or else sorted. Text sorts letter
-by letter, \code{"1.10"} before \code{"1.9"}, so give releases as a factor with its levels in order.
+a release. Groups are taken in the order of their levels, or else sorted. Numbers within text
+sort by their value, so that release \code{"1.9"} comes before \code{"1.10"}.
 \item \code{sampler_chronological()} (\code{"chronological"}) tests each project on those that finished
 strictly before it started, which is all that an estimator could have known.
 }

@@ -68,6 +68,14 @@ test_that("groups are tested one at a time", {
                class = "softcast_error_column")
 })
 
+test_that("releases given as text are taken in the order of their numbers", {
+  releases <- data.frame(release = c("v1.10", "v1.9", "v10.0", "v2.0"), effort = c(2, 1, 8, 4))
+  task <- effort_task(effort ~ 1, releases, check = FALSE)
+  result <- suppressMessages(run_experiment(task, "mean", sampler_group("release", "previous")))
+  expect_equal(result$actual, c(2, 4, 8))
+  expect_equal(result$predicted, c(1, 2, 4))
+})
+
 test_that("a project is trained only on those that finished before it started", {
   in_time <- function(...) {
     sampler <- sampler_chronological("start", "finish", min_train = 1, ...)
