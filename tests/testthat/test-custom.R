@@ -69,8 +69,10 @@ test_that("a user's random numbers follow the seed, and spare the caller's strea
 
 expect_classifier <- function(learner) {
   projects <- random_projects(80, 2, 1)
-  modules <- defect_task(bug ~ ., data.frame(projects$x, bug = projects$y > 55), check = FALSE)
-  expect_gt(classifier_metrics(predictions_of(learner, modules))$auc, 0.7)
+  # A few wrong labels keep the classes from being separable, of which glm() warns.
+  bug <- xor(projects$y > 55, seq_len(80) %% 10 == 0)
+  modules <- defect_task(bug ~ ., data.frame(projects$x, bug), check = FALSE)
+  expect_gt(classifier_metrics(predictions_of(learner, modules))$auc, 0.65)
   expect_error(predictions_of(learner), "effort tasks", class = "softcast_error_argument")
 }
 
