@@ -11,11 +11,18 @@ columns <- function(x, new, kept) list(x[, kept, drop = FALSE], new[, kept, drop
 
 binned <- function(x, new, cuts_of) {
   for (j in seq_len(ncol(x))) {
-    cuts <- unique(cuts_of(x[, j]))
+    cuts <- cuts_of(x[, j])
     x[, j] <- findInterval(x[, j], cuts, left.open = TRUE) + 1
     new[, j] <- findInterval(new[, j], cuts, left.open = TRUE) + 1
   }
   columns(x, new, varies(x))
+}
+
+# No bin is empty, and the highest value keeps one of its own.
+frequency_cuts <- function(sorted, bins) {
+  cuts <- stats::quantile(sorted, 1:(bins - 1) / bins, names = FALSE)
+  cuts[cuts >= max(sorted)] <- max(sorted[sorted < max(sorted)])
+  cuts[!duplicated(findInterval(cuts, sorted), fromLast = TRUE)]
 }
 
 varies <- function(x) colSums(x != rep(x[1, ], each = nrow(x))) > 0
@@ -65,7 +72,7 @@ forward_columns <- function(x, y) {
 
 loop_preprocessors <- function() {
   width <- function(k) function(v) min(v) + (max(v) - min(v)) * (1:(k - 1) + 1e-12) / k
-  frequency <- function(k) function(v) stats::quantile(v, 1:(k - 1) / k, names = FALSE)
+  frequency <- function(k) function(v) frequency_cuts(sort.int(v), k)
   list(
     none = function(x, y, new) list(x, new),
     norm = function(x, y, new) min_max(x, new),

@@ -1,17 +1,15 @@
 #include "core/learn/network_training.h"
 
 #include "core/runtime/parallel.h"
+#include "core/runtime/wide.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <new>
 #include <vector>
 
-// The whole optimiser is inlined twice, with and without AVX2. MinGW cannot align the stack for
-// the former.
-#if defined(__x86_64__) && !defined(_WIN32)
-#define SOFTCAST_AVX2
-#endif
+// The whole optimiser is inlined twice, with and without AVX2.
 #define SOFTCAST_INLINE inline __attribute__((always_inline))
 
 namespace softcast {
@@ -20,7 +18,19 @@ namespace {
 // Eight rows, or eight weights, at a time.
 constexpr std::size_t kLanes = 8;
 using Lanes = float __attribute__((vector_size(32), aligned(4), may_alias));
-using Floats = std::vector<float>;
+
+// Aligned, so that no eight lanes straddle two cache lines.
+template <typename T>
+struct LaneAllocator {
+  using value_type = T;
+  static constexpr std::align_val_t kAlignment{sizeof(Lanes)};
+
+  T* allocate(std::size_t n) { return static_cast<T*>(::operator new(n * sizeof(T), kAlignment)); }
+  void deallocate(T* at, std::size_t /*n*/) { ::operator delete(at, kAlignment); }
+  bool operator==(const LaneAllocator& /*other*/) const { return true; }
+  bool operator!=(const LaneAllocator& /*other*/) const { return false; }
+};
+using Floats = std::vector<float, LaneAllocator<float>>;
 
 // Units are computed four at a time. Those that fill up the last group have zero weights, and
 // so zero gradients.
@@ -60,6 +70,43 @@ SOFTCAST_INLINE void store_tanh(float* to, const Lanes& input) {
   lanes(to) = x * (135135 + square * (17325 + square * (378 + square))) /
               (135135 + square * (62370 + square * (3150 + square * 28)));
 }
+
+// Running sums for the units of one group. Loops keep two of these, because one alone waits on its
+// own additions and reads every operand again.
+struct GroupSums {
+  Lanes a = {};
+  Lanes b = {};
+  Lanes c = {};
+  Lanes d = {};
+
+  SOFTCAST_INLINE void add_weighted(const Lanes& input, const float* weights) {
+    a += weights[0] * input;
+    b += weights[1] * input;
+    c += weights[2] * input;
+    d += weights[3] * input;
+  }
+
+  SOFTCAST_INLINE void add_products(const Lanes& input, const float* deltas, std::size_t n) {
+    a += input * lanes(deltas);
+    b += input * lanes(deltas + n);
+    c += input * lanes(deltas + 2 * n);
+    d += input * lanes(deltas + 3 * n);
+  }
+
+  SOFTCAST_INLINE void store(float* out, std::size_t n) const {
+    lanes(out) = a;
+    lanes(out + n) = b;
+    lanes(out + 2 * n) = c;
+    lanes(out + 3 * n) = d;
+  }
+
+  SOFTCAST_INLINE void store_totals(float* out) const {
+    out[0] = total(a);
+    out[1] = total(b);
+    out[2] = total(c);
+    out[3] = total(d);
+  }
+};
 
 // The weights lie in one array: for each input (the bias first) one weight per unit, then the
 // output weights, then the output bias.
@@ -114,23 +161,16 @@ class Objective {
   SOFTCAST_INLINE void activate(const float* weights, std::size_t unit) {
     const std::size_t n = n_;
     float* out = &activations_[unit * n];
-    for (std::size_t i = 0; i < n; i += kLanes) {
-      Lanes a = {};
-      Lanes b = {};
-      Lanes c = {};
-      Lanes d = {};
+    for (std::size_t i = 0; i < n; i += 2 * kLanes) {
+      const std::size_t next = std::min(i + kLanes, n - kLanes);
+      GroupSums first;
+      GroupSums second;
       for (std::size_t j = 0; j < inputs_; ++j) {
-        const Lanes input = lanes(&x_[j * n + i]);
-        const float* w = weights + hidden_weight(j, unit);
-        a += w[0] * input;
-        b += w[1] * input;
-        c += w[2] * input;
-        d += w[3] * input;
+        first.add_weighted(lanes(&x_[j * n + i]), weights + hidden_weight(j, unit));
+        second.add_weighted(lanes(&x_[j * n + next]), weights + hidden_weight(j, unit));
       }
-      lanes(out + i) = a;
-      lanes(out + n + i) = b;
-      lanes(out + 2 * n + i) = c;
-      lanes(out + 3 * n + i) = d;
+      first.store(out + i, n);
+      second.store(out + next, n);
     }
     for (std::size_t i = 0; i < kGroup * n; i += kLanes) store_tanh(out + i, lanes(out + i));
   }
@@ -150,23 +190,16 @@ class Objective {
       }
       gradient[output_weight(unit + k)] = total(sum);
     }
-    for (std::size_t j = 0; j < inputs_; ++j) {
-      Lanes a = {};
-      Lanes b = {};
-      Lanes c = {};
-      Lanes d = {};
+    for (std::size_t j = 0; j < inputs_; j += 2) {
+      const std::size_t next = std::min(j + 1, inputs_ - 1);
+      GroupSums first;
+      GroupSums second;
       for (std::size_t i = 0; i < n; i += kLanes) {
-        const Lanes input = lanes(&x_[j * n + i]);
-        a += input * lanes(deltas + i);
-        b += input * lanes(deltas + n + i);
-        c += input * lanes(deltas + 2 * n + i);
-        d += input * lanes(deltas + 3 * n + i);
+        first.add_products(lanes(&x_[j * n + i]), deltas + i, n);
+        second.add_products(lanes(&x_[next * n + i]), deltas + i, n);
       }
-      float* out = gradient + hidden_weight(j, unit);
-      out[0] = total(a);
-      out[1] = total(b);
-      out[2] = total(c);
-      out[3] = total(d);
+      first.store_totals(gradient + hidden_weight(j, unit));
+      second.store_totals(gradient + hidden_weight(next, unit));
     }
   }
 

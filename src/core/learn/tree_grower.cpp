@@ -1,5 +1,6 @@
 #include "core/learn/tree_grower.h"
 
+#include "core/data/partition.h"
 #include "core/runtime/parallel.h"
 
 #include <algorithm>
@@ -144,6 +145,7 @@ TreeGrower::Split TreeGrower::best_split(const Pending& node, const Pair* histog
   if (node.count > 256) stop_if_requested();
   Split best;
   best.to_beat = kTiedGain * node.squares;
+  Split trial = best;
   if (sorted_lists_ > 0) {
     for (std::size_t k = 1; k < node.count; ++k) {
       weights_[k] = Pair{1, 1} * (reciprocals_[k] + reciprocals_[node.count - k]);
@@ -151,7 +153,6 @@ TreeGrower::Split TreeGrower::best_split(const Pending& node, const Pair* histog
     // The most promising list sets a bar that most others cannot reach. It is lowered by a few
     // ties, so that the search below still decides between equals.
     const std::size_t promising = bound_gains(node);
-    Split trial = best;
     search_sorted(node, sorted_columns_[promising], trial);
     best.to_beat = std::max(best.to_beat, trial.gain - 8 * best.to_beat);
   }
@@ -159,6 +160,8 @@ TreeGrower::Split TreeGrower::best_split(const Pending& node, const Pair* histog
     const Search search = searches_[j];
     if (search.by_histogram) {
       search_histogram(node, j, histogram + search.place, best);
+    } else if (trial.gain > 0 && trial.column == j) {
+      if (trial.gain > best.to_beat) best = trial;
     } else if (bounds_[search.place] > best.to_beat) {
       search_sorted(node, j, best);
     }
@@ -254,19 +257,8 @@ std::size_t TreeGrower::divide_rows(const Pending& node, const Split& split, Tre
   return partition(rows, node.count);
 }
 
-// Stable, and without a branch to mispredict.
 std::size_t TreeGrower::partition(Row* rows, std::size_t count) {
-  const std::uint8_t* goes_left = goes_left_.data();
-  Row* spare = spare_.data();
-  std::size_t left = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    const Row row = rows[i];
-    rows[left] = row;
-    spare[i - left] = row;
-    left += goes_left[row];
-  }
-  std::copy_n(spare, count - left, rows + left);
-  return left;
+  return partition_rows(rows, count, goes_left_.data(), spare_.data());
 }
 
 Pair* TreeGrower::histogram_at(std::size_t depth) {
