@@ -1,10 +1,10 @@
 # The whole bias-variance study in softcast, beside a tight R loop, caret, mlr3 and tidymodels.
 # Usage: Rscript inst/bench/study.R [every] [result.csv]
 #
-# softcast makes all the fits. The loop makes all 90 on every `every`th split (default 10; 1 takes
-# several minutes). The frameworks make the nine that they all offer, on ten splits of each of three
-# data sets. Their times are scaled by the number of fits. Each runs in a process of its own, and
-# one that is not installed is left out.
+# softcast makes all the fits, and its median of five runs counts. The loop makes all 90 on every
+# `every`th split (default 10; 1 takes ten minutes). The frameworks make nine that they all offer, on
+# ten splits of each of three data sets. Their times are scaled by the number of fits. Each runs in a
+# process of its own, and one that is not installed is left out.
 library(softcast)
 
 script <- normalizePath(sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
@@ -77,6 +77,17 @@ in_own_process <- function(call) {
   readRDS(path)
 }
 
+# One and two threads take turns, because a shared machine's speed drifts.
+median_runs <- function(rounds = 5) {
+  calls <- c(softcast = "time_softcast(1)", `softcast, 2 threads` = "time_softcast(2)")
+  runs <- replicate(rounds, lapply(calls, in_own_process))
+  apply(runs, 1, function(repeats) {
+    elapsed <- vapply(repeats, `[[`, 0, "elapsed")
+    message("Elapsed seconds: ", toString(round(elapsed, 1)))
+    repeats[[order(elapsed)[ceiling(rounds / 2)]]]
+  }, simplify = FALSE)
+}
+
 # The share of predictions within 1e-6 of softcast's, by learner, for the deterministic methods.
 agreement <- function(theirs, ours) {
   keys <- c("dataset", "method", "sampler", "iteration", "fold", "row")
@@ -90,10 +101,9 @@ compare <- function(every = 10, path = NULL) {
   needs <- list(caret = "caret", mlr3 = c("mlr3", "mlr3learners", "mlr3pipelines"),
                 tidymodels = c("tune", "recipes", "parsnip"))
   installed <- Filter(function(packages) all(packages %in% .packages(TRUE)), needs)
-  calls <- c(softcast = "time_softcast(1)", `softcast, 2 threads` = "time_softcast(2)",
-             `R loop` = sprintf("time_loop(%d)", as.integer(every)),
+  calls <- c(`R loop` = sprintf("time_loop(%d)", as.integer(every)),
              vapply(names(installed), sprintf, "", fmt = "time_framework('%s')"))
-  runs <- lapply(calls, in_own_process)
+  runs <- c(median_runs(), lapply(calls, in_own_process))
   stopifnot("A fit failed" = !anyNA(runs[[1]]$predictions$predicted),
             "Threads changed the result" = identical(runs[[1]]$predictions, runs[[2]]$predictions))
 
@@ -106,10 +116,11 @@ compare <- function(every = 10, path = NULL) {
   print(table, digits = 3, row.names = FALSE)
   cat(sprintf("Two threads are %.2f times as fast as one.\n", table$elapsed[1] / table$elapsed[2]))
 
-  cat("\nShare of deterministic predictions that agree with softcast's. Trees differ at ties.\n")
+  cat("\nShare of deterministic predictions that agree with softcast's.",
+      "Trees differ at ties, and after caret's PCA, which scales.\n")
   shares <- lapply(runs[-(1:2)], function(run) agreement(run$predictions, runs[[1]]$predictions))
   print(lapply(shares, round, 3))
-  stopifnot("Least squares disagrees" = all(vapply(shares, `[[`, 0, "lreg") > 0.9))
+  stopifnot("Least squares disagrees" = all(vapply(shares, `[[`, 0, "lreg") > 0.99))
   if (!is.null(path)) {
     utils::write.csv(data.frame(table[1:2], signif(table[-(1:2)], 3)), path, row.names = FALSE)
   }
