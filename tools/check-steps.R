@@ -6,10 +6,10 @@ check_steps <- list(
   tests = list(build = TRUE, programs = c(pandoc = "pandoc")),
   results = list(build = TRUE),
   sanitize = list(build = TRUE),
-  tidy = list(build = FALSE, programs = c("clang-tidy" = "clang-tidy")),
   lint = list(build = TRUE),
-  generated = list(build = FALSE),
+  tidy = list(build = FALSE, programs = c("clang-tidy" = "clang-tidy")),
   warnings = list(build = FALSE),
+  generated = list(build = FALSE),
   format = list(build = FALSE, programs = c("clang-format" = "clang-format"))
 )
 
@@ -148,8 +148,13 @@ compiler_flags <- function() {
     strsplit(light_rcpp, " ")[[1]][-(1:2)])
 }
 
+# Reading the standard headers would take most of the time, so they are compiled once.
 step_warnings <- function(work) {
-  run("g++", "-fsyntax-only", compiler_flags(), source_files("\\.cpp$", "src"))
+  header <- file.path(work, "standard.h")
+  standard <- c("algorithm", "cmath", "functional", "memory", "numeric", "string", "vector")
+  writeLines(sprintf("#include <%s>", standard), header)
+  run("g++", compiler_flags(), header)
+  run("g++", "-fsyntax-only", compiler_flags(), "-include", header, source_files("\\.cpp$", "src"))
 }
 
 # This also reports clang's own warnings.

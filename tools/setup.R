@@ -63,13 +63,15 @@ install_from_apt <- function(packages, programs) {
   }
 }
 
-install_from_cran <- function(packages, folder) {
+# `rough` nearly halves the time, for packages that only the checks use: they are not optimised.
+install_from_cran <- function(packages, folder, logs, rough = FALSE) {
+  if (length(packages) == 0) return(invisible())
   message("Installing from CRAN into ", folder, ": ", toString(packages))
-  logs <- file.path(folder, ".logs")
-  with_build_flags(c("CFLAGS += -g0", "CXXFLAGS += -g0"), utils::install.packages(
-    packages, folder, Ncpus = 2, quiet = TRUE, keep_outputs = logs
+  flags <- paste(c("CFLAGS", "CXXFLAGS"), "+= -g0", if (rough) "-O0")
+  with_build_flags(flags, utils::install.packages(
+    packages, folder, Ncpus = 2, quiet = TRUE, keep_outputs = logs,
+    INSTALL_opts = if (rough) c("--no-byte-compile", "--no-test-load", "--no-docs")
   ))
-  logs
 }
 
 # Adds lines to the user's Makevars for as long as `code` runs.
@@ -99,8 +101,9 @@ install_dependencies <- function(check = FALSE, programs = character()) {
   if (length(c(unmet(required), programs)) > 0 && can_use_apt()) {
     install_from_apt(unmet(required), programs)
   }
-  if (length(unmet(required)) == 0) return(invisible())
-  logs <- install_from_cran(unmet(required), folder)
+  logs <- file.path(folder, ".logs")
+  install_from_cran(unmet(essential), folder, logs)
+  install_from_cran(setdiff(unmet(required), names(essential)), folder, logs, rough = TRUE)
   # Without a suggested package much can still be checked, and the steps that need it will fail.
   report <- if (length(unmet(essential)) > 0) stop else message
   if (length(unmet(required)) > 0) {
