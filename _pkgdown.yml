@@ -23,4 +23,4 @@ reference:
 articles:
 - title: Guides
   navbar: ~
-  contents: [softcast, compare-methods, bias-variance, mcc-vs-f, cocomin, matches(".")]
+  contents: [softcast, compare-methods, bias-variance, mcc-vs-f, cocomin, speed]

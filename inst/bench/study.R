@@ -2,7 +2,7 @@
 # Usage: Rscript inst/bench/study.R [every] [result.csv]
 #
 # softcast makes all the fits, and its median of five runs counts. The loop makes all 90 on every
-# `every`th split (default 10; 1 takes ten minutes). The frameworks make nine that they all offer,
+# `every`th split (default 10; 1 is ten times slower). The frameworks make nine that they all offer,
 # on ten splits of each of three data sets. Their times are scaled by the number of fits. Each runs
 # in a process of its own, and one that is not installed is left out.
 library(softcast)
