@@ -5,9 +5,9 @@ check_steps <- list(
   cran = list(build = TRUE, programs = c(pandoc = "pandoc", qpdf = "qpdf", ccache = "ccache")),
   tests = list(build = TRUE, programs = c(pandoc = "pandoc")),
   results = list(build = TRUE),
+  tidy = list(build = FALSE, programs = c("clang-tidy" = "clang-tidy")),
   sanitize = list(build = TRUE),
   lint = list(build = TRUE),
-  tidy = list(build = FALSE, programs = c("clang-tidy" = "clang-tidy")),
   warnings = list(build = FALSE),
   generated = list(build = FALSE),
   format = list(build = FALSE, programs = c("clang-format" = "clang-format"))

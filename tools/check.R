@@ -3,13 +3,13 @@
 #
 #   cran       R CMD check --as-cran, offline and without the public data, ends in Status: OK
 #   tests      the test suite
+#   results    the vignettes' tables still match the code (needs SOFTCAST_DATA)
 #   sanitize   the engine under the address, undefined-behaviour and thread sanitizers
 #   tidy       clang-tidy
 #   lint       lintr
 #   generated  the files that tools/document.R writes are current
 #   warnings   the hand-written C++ compiles under -Wall -Wextra -Werror
 #   format     clang-format
-#   results    only when named, as it reruns every study: the vignettes' tables match the code
 #
 # With SOFTCAST_DATA set, a skipped data test is a failure. With CI=true, every skipped test is.
 # The last line counts tests and steps: "N passed, N failed".
@@ -35,10 +35,9 @@ choose_steps <- function(requested) {
          call. = FALSE)
   }
   if (length(requested) > 0) return(intersect(names(check_steps), requested))
-  if (!nzchar(Sys.getenv("SOFTCAST_DATA"))) {
-    message("SOFTCAST_DATA is not set: the tests on public data will be skipped.")
-  }
-  setdiff(names(check_steps), "results")
+  without_data <- !nzchar(Sys.getenv("SOFTCAST_DATA")) && !in_ci()
+  if (without_data) message("SOFTCAST_DATA is not set: leaving out the checks on public data.")
+  setdiff(names(check_steps), if (without_data) "results")
 }
 
 run_steps <- function(steps, work) {

@@ -60,6 +60,7 @@ test_that("identical repeats have exactly no variance, and tie with leave-one-ou
 })
 
 test_that("the study's figures draw, zero variance included", {
+  skip_on_cran()
   x <- noisy_predictions(datasets = c("a", "b"), samplers = c(loo = 1, "3way" = 2))
   expect_draws(autoplot(bias_variance(x)))
   expect_draws(autoplot(bias_variance(x[x$sampler == "loo", ])))

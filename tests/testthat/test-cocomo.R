@@ -101,6 +101,7 @@ test_that("no preprocessor alters the drivers, and a rating unseen in training n
 })
 
 test_that("a faulty cell is named by row and column", {
+  skip_on_cran()
   with_cell <- function(column, value, data = rated) {
     data[[column]][3] <- value
     data
@@ -122,6 +123,7 @@ test_that("a faulty cell is named by row and column", {
 })
 
 test_that("columns that are absent, repeated or of the other model are explained", {
+  skip_on_cran()
   expect_cell_error(fit_on(rated[-1]), "COCOMO-81 needs rely")
   expect_cell_error(fit_on(rated[-16]), "needs a size")
   expect_cell_error(fit_on(rated, formula = effort ~ kloc), "needs rely")

@@ -17,6 +17,7 @@ draw_projects <- function(runs, n, drivers) {
 }
 
 test_that("equally good methods are seldom told apart, and unequal ones are", {
+  skip_on_cran()
   expect_lte(claim_rate(effort_task, draw_projects(100, 40, 2), c("driver1", "driver2"),
                         "abe0_1nn"), 0.05)
   expect_gte(claim_rate(effort_task, draw_projects(10, 40, 1), c("driver1", "irrelevant1"),
@@ -24,6 +25,7 @@ test_that("equally good methods are seldom told apart, and unequal ones are", {
 })
 
 test_that("the same holds for classifiers", {
+  skip_on_cran()
   classes <- function(...) lapply(draw_projects(...), transform, effort = effort > 3)
   expect_lte(claim_rate(defect_task, classes(60, 80, 2), c("driver1", "driver2"), "knn"), 0.05)
   expect_gte(claim_rate(defect_task, classes(10, 80, 1), c("driver1", "irrelevant1"), "knn"), 0.9)

@@ -85,6 +85,7 @@ test_that("parsnip models are learners", {
 })
 
 test_that("mlr3 learners are learners", {
+  skip_on_cran()
   skip_if_not_installed("mlr3")
   skip_if_not_installed("rpart")
   tree <- mlr3::lrn("regr.rpart", minsplit = 16, minbucket = 8, cp = 0)

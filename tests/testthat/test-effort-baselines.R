@@ -26,6 +26,7 @@ test_that("ATLM takes zeros and negatives, in training and in new rows", {
 })
 
 test_that("LP4EE reaches the optimum that quantreg finds", {
+  skip_on_cran()
   skip_if_not_installed("quantreg")
   for (seed in 1:20) {
     projects <- random_projects(10 + 3 * seed, 2 + seed %% 6, seed)

@@ -19,6 +19,7 @@ test_that("the plots show the estimator's own figures", {
 })
 
 test_that("the report holds the estimates and the warnings, and needs no other file", {
+  skip_on_cran()
   skip_if_not_installed("htmltools")
   skip_if_not_installed("knitr")
   expect_warning(page <- read_report(fit, planned, budget = 3000),
@@ -35,6 +36,7 @@ test_that("the report holds the estimates and the warnings, and needs no other f
 })
 
 test_that("names stay text in the report", {
+  skip_on_cran()
   skip_if_not_installed("htmltools")
   skip_if_not_installed("knitr")
   marked <- function(text) paste0("<u>", text, "</u> {x} `r 1` & Caf\u00e9")

@@ -49,6 +49,7 @@ stepwise_in_r <- function(x, y, p_enter = 0.05, p_remove = 0.1) {
 }
 
 test_that("stepwise regression agrees with a plain R version, removals included", {
+  skip_on_cran()
   removals <- 0
   for (seed in 1:20) {
     withr::local_seed(seed)

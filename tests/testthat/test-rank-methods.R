@@ -235,6 +235,7 @@ test_that("stability shows a ranking that the measure reverses", {
 })
 
 test_that("every result draws", {
+  skip_on_cran()
   x <- noisy_predictions(datasets = c("a", "b", "c"))
   for (test in c("corrected", "friedman", "scott_knott")) {
     expect_draws(autoplot(rank_methods(x, test = test)))

@@ -56,6 +56,7 @@ test_that("rows may be spaced or sparse, and faults name their line (case 59)", 
 })
 
 test_that("mutated files give one row per data line or a refusal, and nothing else", {
+  skip_on_cran()
   withr::local_seed(2024)
   valid <- paste(c(
     "% note", "@relation 'r s'", "@attribute 'size kloc' real", "@attribute rely {low,'very high'}",

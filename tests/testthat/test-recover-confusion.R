@@ -155,6 +155,7 @@ test_that("the search for whole matrices finds what trying them all finds", {
 })
 
 test_that("the range holds the true MCC of thousands of rounded matrices", {
+  skip_on_cran()
   withr::local_seed(2)
   others <- c("false_alarm", "mcc", "kappa", "g_mean", "balance", "informedness", "markedness")
   for (digits in 2:3) {

@@ -8,6 +8,7 @@ report_text <- function(...) {
 }
 
 test_that("a report gives the seed and versions, and keeps names as text", {
+  skip_on_cran()
   x <- noisy_predictions(c("<b>*mine*</b> `r 1`" = 0.1, old = 1), datasets = c("a", "b"))
   attr(x, "run") <- list(seed = 1234567890, version = "0.0.7", r_version = "4.1.9")
   page <- report_text(x, title = "R&D <i>")
@@ -18,6 +19,7 @@ test_that("a report gives the seed and versions, and keeps names as text", {
 })
 
 test_that("a bare table of classes gets a report that says what is missing", {
+  skip_on_cran()
   x <- data.frame(method = rep(c("a", "b"), each = 20), actual = c("bug", "ok"),
                   predicted = c(rep(c("bug", "ok"), 10), rep(c("bug", "ok"), each = 10)))
   page <- report_text(x, positive = "bug")

@@ -7,6 +7,7 @@ through_csv <- function(result) {
 drawn <- function(result, ...) ggplot2::ggplot_build(autoplot(result, ...))$data
 
 test_that("every result is drawn alike after a trip through CSV", {
+  skip_on_cran()
   valid <- valid_arguments()
   makers <- c(
     "run_experiment", "simulate_sampler_bias", "bias_variance", "sampler_ties", "rank_stability",

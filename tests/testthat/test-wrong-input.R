@@ -53,6 +53,7 @@ test_that("each export names the argument that is wrong", {
 })
 
 test_that("tibbles, data tables and grouped data frames give the same results", {
+  skip_on_cran()
   skip_if_not_installed("dplyr")
   valid <- Filter(function(arguments) NROW(arguments$x) > 0, valid_arguments())
   for (name in names(valid)) {
