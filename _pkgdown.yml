@@ -23,4 +23,4 @@ reference:
 articles:
 - title: Guides
   navbar: ~
-  contents: [softcast, compare-methods, bias-variance, mcc-vs-f, cocomin, speed]
+  contents: [softcast, compare-methods, bias-variance, mcc-vs-f, cocomin, matches(".")]

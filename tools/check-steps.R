@@ -148,11 +148,9 @@ compiler_flags <- function() {
     strsplit(light_rcpp, " ")[[1]][-(1:2)])
 }
 
-# Reading the standard headers would take most of the time, so they are compiled once.
 step_warnings <- function(work) {
   header <- file.path(work, "standard.h")
-  standard <- c("algorithm", "cmath", "functional", "memory", "numeric", "string", "vector")
-  writeLines(sprintf("#include <%s>", standard), header)
+  file.copy("tools/standard.h", header)
   run("g++", compiler_flags(), header)
   run("g++", "-fsyntax-only", compiler_flags(), "-include", header, source_files("\\.cpp$", "src"))
 }

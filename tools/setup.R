@@ -63,7 +63,8 @@ install_from_apt <- function(packages, programs) {
   }
 }
 
-# `rough` nearly halves the time, for packages that only the checks use: they are not optimised.
+# `rough` nearly halves the time, for packages that only the checks use. They are not optimised, and
+# nor is what they upgrade, such as vctrs, so do not benchmark with this library.
 install_from_cran <- function(packages, folder, logs, rough = FALSE) {
   if (length(packages) == 0) return(invisible())
   message("Installing from CRAN into ", folder, ": ", toString(packages))

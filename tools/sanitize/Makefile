@@ -4,7 +4,6 @@ SOURCES := $(wildcard src/core/*/*.cpp tools/sanitize/*.cpp)
 OBJECTS := $(SOURCES:%.cpp=$(BUILD)/%.o)
 FLAGS := -std=c++17 -O0 -g1 -pthread -fsanitize=$(SANITIZERS) -fno-sanitize-recover=all \
   -D_GLIBCXX_ASSERTIONS -DEIGEN_DONT_PARALLELIZE -Isrc -isystem "$(EIGEN)"
-COMMON := algorithm cmath functional memory numeric optional stdexcept string vector
 
 $(BUILD)/driver: $(OBJECTS)
 	g++ $(FLAGS) $^ -o $@
@@ -13,9 +12,9 @@ $(BUILD)/%.o: %.cpp $(BUILD)/common.h.gch
 	mkdir -p $(@D)
 	g++ $(FLAGS) -include $(BUILD)/common.h -MMD -c $< -o $@
 
-$(BUILD)/common.h.gch:
+$(BUILD)/common.h.gch: tools/standard.h
 	mkdir -p $(@D)
-	printf '#include <%s>\n' $(COMMON) > $(BUILD)/common.h
+	cp $< $(BUILD)/common.h
 	g++ $(FLAGS) $(BUILD)/common.h -o $@
 
 -include $(OBJECTS:.o=.d)
